@@ -3,7 +3,9 @@
 import json
 import multiprocessing
 import os
+import resource
 import sys
+import time
 from importlib import import_module
 from pathlib import Path
 
@@ -29,9 +31,11 @@ _ONE_THREAD = (
     "VECLIB_MAXIMUM_THREADS",
 )
 
+_PEAK_UNITS_A_MB = 2**20 if sys.platform == "darwin" else 2**10
+
 
 def launch(job: Job, log: Path) -> None:
-    """Run a job to its end. Its log starts with its spec and ends with any error."""
+    """Run a job to its end. Its log starts with its spec and ends with its cost or its error."""
     os.environ |= dict.fromkeys(_ONE_THREAD, "1")
     multiprocessing.set_forkserver_preload(_LIBRARIES)
     light = job.spec["job"] in _NEED_NO_LIBRARIES
@@ -50,8 +54,20 @@ def _work(job: Job, log: Path) -> None:
         for stream in (sys.stdout, sys.stderr):
             os.dup2(file.fileno(), stream.fileno())
     print(json.dumps(job.spec), flush=True)
+    started = time.time()
     try:
         with working_in(Path()):
             import_module(f"matchpaper.pipeline.jobs.{job.spec['job']}").run(job)
     except UserError as error:
         sys.exit(f"{USER_ERROR}{error}")
+    print(json.dumps(_cost(started)), flush=True)
+
+
+def _cost(started: float) -> dict[str, float]:
+    used = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
+    return {
+        "started": started,
+        "seconds": time.time() - started,
+        "cpu_seconds": sum(part.ru_utime + part.ru_stime for part in used),
+        "peak_mb": max(part.ru_maxrss for part in used) / _PEAK_UNITS_A_MB,
+    }
