@@ -5,7 +5,7 @@ from scipy import integrate, stats
 from matchpaper.stats import families
 from matchpaper.stats.goodness_of_fit import anderson_darling, goodness_of_fit
 from matchpaper.stats.grouped_fit import fit, masses, refit
-from matchpaper.stats.grouping import Bins, choose_bins, count
+from matchpaper.stats.grouping import Bins, choose_bins, clock_tick, count
 
 
 def name(value):
@@ -126,6 +126,13 @@ def test_too_few_bins_give_no_test():
     result = judge(families.GAMMA, rng.integers(3, size=200).astype(float), rng, step=1)
     assert not result.converged
     assert np.isnan(result.p_value)
+
+
+@pytest.mark.parametrize("tick", [1, 0.1, 0.04, 0.01, 0.001])
+def test_the_clocks_tick_is_found_despite_a_few_stray_times(tick):
+    seconds = np.random.default_rng(0).uniform(0, 3000, 200)
+    assert clock_tick(np.r_[np.floor(seconds / tick) * tick, seconds[:10]]) == tick
+    assert clock_tick(seconds) == 0
 
 
 def test_a_lump_on_an_edge_is_shared():

@@ -3,10 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from matchpaper.stats.arrays import FloatArray
 
 _FEWEST_IN_A_BIN = 5
+_USUAL_TICKS = (1.0, 0.1, 0.04, 0.01, 0.001)
 
 
 class Bins(NamedTuple):
@@ -19,6 +21,20 @@ class Bins(NamedTuple):
     edges: FloatArray
     unit: float
     tick: float = 0
+
+
+def clock_tick(seconds: ArrayLike) -> float:
+    """Return the step, in seconds, in which one clock's readings tick, or 0 if they show none.
+
+    It is the coarsest usual step that over nine readings in ten are multiples of, so that a few
+    times added or corrected by hand do not hide it.
+    """
+    readings = np.asarray(seconds, float)
+    for tick in _USUAL_TICKS:
+        on_tick = np.abs(readings / tick - np.rint(readings / tick)) < 1e-3
+        if on_tick.sum() > 0.9 * len(readings):
+            return tick
+    return 0.0
 
 
 def choose_bins(values: FloatArray, step: float = 0, clock: bool = False, most: int = 60) -> Bins:

@@ -11,12 +11,12 @@ from matchpaper.papers.semi_markov.paper import Settings
 from matchpaper.papers.semi_markov.states import GAMES, Game, States
 from matchpaper.papers.settings import League, unknown
 from matchpaper.papers.window import in_window
+from matchpaper.stats.grouping import clock_tick
 from matchpaper.tables.events import signed_points, totals, type_name
 from matchpaper.tables.sides import sides
 
 FEWEST_TRANSITIONS = 100
 LONGEST_WAIT = 15 * 60
-CLOCK_TICKS = (1.0, 0.1, 0.04, 0.01, 0.001)
 
 OUTSIDE = "Outside the chosen dates"
 EXTRA_TIME = "In extra time"
@@ -59,7 +59,7 @@ def select(
     transitions = model.transitions(steps, ~(breach | suspended | backwards))
     _require_enough(len(transitions))
     records = events.groupby("match").agg(
-        time_resolution=("seconds", _tick), implied_restarts=("implied", "sum")
+        time_resolution=("seconds", clock_tick), implied_restarts=("implied", "sum")
     )
     return {
         "transitions": transitions,
@@ -179,12 +179,3 @@ def _breaches(
             steps.index
         ].to_numpy()
     return pd.Series(breach, steps.index)
-
-
-def _tick(seconds: pd.Series) -> float:
-    """Return the coarsest usual tick that every time is a multiple of, or 0 if there is none."""
-    for tick in CLOCK_TICKS:
-        ticks = seconds.to_numpy() / tick
-        if np.allclose(ticks, ticks.round(), rtol=0, atol=1e-4):
-            return tick
-    return 0.0
