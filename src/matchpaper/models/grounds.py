@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import cache
 
 EDGES = ("home", "familiarity", "travel")
 NO_EDGE = (0.0, 0.0, 0.0)
@@ -54,12 +55,16 @@ class Grounds:
 
     def _journey(self, team: str, venue: str) -> float:
         ends = self.locations.get(self.usual(team)), self.locations.get(venue)
-        if ends[0] is None or ends[1] is None:
-            return 0.0
-        north, east, to_north, to_east = map(math.radians, (*ends[0], *ends[1]))
-        across = math.cos(north) * math.cos(to_north) * math.sin((to_east - east) / 2) ** 2
-        angle = 2 * math.asin(math.sqrt(math.sin((to_north - north) / 2) ** 2 + across))
-        return math.sqrt(angle * _EARTH_RADIUS_KM / 1000)
+        return math.sqrt(_kilometres(*ends[0], *ends[1]) / 1000) if ends[0] and ends[1] else 0.0
+
+
+@cache
+def _kilometres(*degrees: float) -> float:
+    """Return the great-circle distance between two pairs of latitude and longitude."""
+    north, east, to_north, to_east = map(math.radians, degrees)
+    across = math.cos(north) * math.cos(to_north) * math.sin((to_east - east) / 2) ** 2
+    angle = 2 * math.asin(math.sqrt(math.sin((to_north - north) / 2) ** 2 + across))
+    return angle * _EARTH_RADIUS_KM
 
 
 def _weight(day: int) -> float:

@@ -6,10 +6,12 @@ Each effect u is a lasting part, which drifts within a season and regresses betw
 a form part, which fades within weeks. Time is in days; rates are per week.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 from scipy.optimize import minimize
 from scipy.special import expit, logit
 
@@ -56,7 +58,13 @@ class Filtered(NamedTuple):
 
 def run_filter(data: Pairings, dynamics: Dynamics) -> Filtered:
     """Forecast each observation from those of earlier days, then learn from it."""
-    return Filtered(*_filter(data, Dynamics(*map(float, dynamics)), True))
+    system = _System(data)
+    mean, variance, history = system.run(dynamics, keep_history=True)
+    fixed = data.covariates.shape[1]
+    effects, own, shared = history[:, :, fixed::2] + history[:, :, fixed + 1 :: 2]
+    players = system.present.sum(axis=1, keepdims=True)
+    about_average = own - 2 * shared / players + shared.sum(axis=1, keepdims=True) / players**2
+    return Filtered(mean, variance, effects, about_average, history[0, :, :fixed])
 
 
 def tune(data: Pairings, start: Dynamics) -> Dynamics:
@@ -73,139 +81,139 @@ def tune(data: Pairings, start: Dynamics) -> Dynamics:
 
     def cost(shift: FloatArray) -> float:
         dynamics = moved(shift)
-        mean, variance, *_ = _filter(data, dynamics, False)
+        mean, variance, _ = system.run(dynamics, keep_history=False)
         spread = variance + dynamics.noise / data.exposure
         return float(np.nansum((data.y - mean) ** 2 / spread + np.log(spread)) + shift @ shift) / 2
 
-    noise_sd = np.sqrt(start.noise)
+    system, noise_sd = _System(data), np.sqrt(start.noise)
     bounds = [(-5, 5)] * len(start)
     options = {"ftol": 1e-6, "eps": 1e-6}
     return moved(minimize(cost, np.zeros(len(start)), bounds=bounds, options=options).x)
 
 
-@njit(cache=True)
-def _filter(
-    data: Pairings, dynamics: Dynamics, keep_history: bool
-) -> tuple[FloatArray, FloatArray, FloatArray, FloatArray, FloatArray]:
-    """Run the filter. The state is the coefficients, then (lasting, form) for each player.
+class _System:
+    """The state-space form. The state is the coefficients, then (lasting, form) for each player.
 
-    Players are numbered in order of arrival, so only the leading `live` entries are in use.
+    Players are numbered in order of arrival, and have no mean or variance until they arrive.
     """
-    rows, fixed = data.covariates.shape
-    players = max(data.first.max(), data.second.max()) + 1
-    state = np.zeros(fixed + 2 * players)
-    covariance = np.zeros((len(state), len(state)))
-    for k in range(fixed):
-        state[k], covariance[k, k] = data.prior_mean[k], data.prior_variance[k]
-    mean, variance, gain = np.zeros(rows), np.zeros(rows), np.zeros(len(state))
-    effects = np.zeros((rows if keep_history else 0, players))
-    effect_variances, coefficients = np.zeros(effects.shape), np.zeros((len(effects), fixed))
-    start, days, live = 0, 0, fixed
-    while start < rows:
-        if start:
-            weeks = (data.day[start] - data.day[start - 1]) / 7
-            new_season = data.season[start] > data.season[start - 1]
-            _advance(state, covariance, fixed, live, weeks, new_season, dynamics)
-        stop = start
-        while stop < rows and data.day[stop] == data.day[start]:
-            while live <= fixed + 2 * max(data.first[stop], data.second[stop]):
-                state[live] = dynamics.newcomer if data.season[stop] > data.season[0] else 0.0
-                covariance[live, live] = dynamics.season_variance / (1 - dynamics.season_carry**2)
-                covariance[live + 1, live + 1] = dynamics.form_variance
-                live += 2
-            mean[stop], variance[stop] = _forecast(data, stop, state, covariance, live, gain)
-            stop += 1
-        for row in range(start, stop):
-            if not np.isnan(data.y[row]):
-                _learn(data, row, state, covariance, live, gain, dynamics.noise)
-        if keep_history:
-            _record(state, covariance, fixed, live, effects[days], effect_variances[days])
-            coefficients[days] = state[:fixed]
-        start, days = stop, days + 1
-    return mean, variance, effects[:days], effect_variances[:days], coefficients[:days]
+
+    def __init__(self, data: Pairings) -> None:
+        self.data = data
+        rows, fixed = data.covariates.shape
+        days, first_rows = np.unique(data.day, return_index=True)
+        self.stops = np.append(first_rows[1:], rows)
+        season = data.season[first_rows, None]
+        self.weeks = np.diff(days, prepend=days[0])[:, None] / 7
+        self.new_season = np.diff(season, axis=0, prepend=season[0, 0]) > 0
+        newest = np.maximum.accumulate(np.maximum(data.first, data.second))[self.stops - 1]
+        self.present = np.arange(newest[-1] + 1) <= newest[:, None]
+        self.arriving = np.diff(self.present, axis=0, prepend=False)
+        self.late = self.arriving & (season > season[0])
+        # Each row's signal is the sum of these weights times these places of the state.
+        sides = fixed + 2 * np.column_stack([data.first, data.second])
+        self.places = np.hstack([np.tile(np.arange(fixed), (rows, 1)), sides, sides + 1])
+        self.weights = np.hstack([data.covariates, np.tile([1, data.sign], (rows, 2))])
+
+    def run(
+        self, dynamics: Dynamics, keep_history: bool
+    ) -> tuple[FloatArray, FloatArray, FloatArray]:
+        """Return each row's forecast mean and variance, and the history that `_record` keeps."""
+        moves = self._moves(dynamics)
+        _, days, size = moves.shape
+        mean, variance = np.zeros((2, len(self.places)))
+        history = np.zeros((3, days * keep_history, size))
+        observed = self.data.y, dynamics.noise / self.data.exposure, self.places, self.weights
+        scratch = np.zeros(size), np.zeros((size, size)), np.zeros(size)
+        _filter(*observed, self.stops, moves, *scratch, mean, variance, history)
+        return mean, variance, history
+
+    def _moves(self, rates: Dynamics) -> FloatArray:
+        """Return the carry, added mean and added variance of each place as each day begins."""
+        fixed = len(self.data.prior_mean)
+        carry, mean, variance = moves = np.zeros((3, len(self.stops), fixed + 2 * len(self.late.T)))
+        lasting, form = np.s_[:, fixed::2], np.s_[:, fixed + 1 :: 2]
+        fading = rates.form_carry**self.weeks
+        carry[:, :fixed], carry[form] = 1, fading
+        carry[lasting] = np.where(self.new_season, rates.season_carry, 1)
+        mean[0, :fixed], mean[lasting] = self.data.prior_mean, rates.newcomer * self.late
+        variance[:, :fixed] = rates.coefficient_variance * self.new_season
+        variance[0, :fixed] = self.data.prior_variance
+        drift = np.where(self.new_season, rates.season_variance, rates.weekly_variance * self.weeks)
+        settled = rates.season_variance / (1 - rates.season_carry**2)
+        variance[lasting] = np.where(self.arriving, settled, drift * self.present)
+        renewed = np.where(self.arriving, 1, (1 - fading**2) * self.present)
+        variance[form] = rates.form_variance * renewed
+        return moves
 
 
-@njit(cache=True)
-def _advance(
+@njit(cache=True, error_model="numpy")
+def _filter(
+    y: FloatArray,
+    noise: FloatArray,
+    places: IntArray,
+    weights: FloatArray,
+    stops: IntArray,
+    moves: FloatArray,
     state: FloatArray,
     covariance: FloatArray,
-    fixed: int,
-    live: int,
-    weeks: float,
-    new_season: bool,
-    dynamics: Dynamics,
+    gain: FloatArray,
+    mean: FloatArray,
+    variance: FloatArray,
+    history: FloatArray,
 ) -> None:
-    carry = np.ones(live)
-    form_carry = dynamics.form_carry**weeks
-    for i in range(fixed, live, 2):
-        carry[i], carry[i + 1] = dynamics.season_carry if new_season else 1.0, form_carry
-    for i in range(live):
-        state[i] *= carry[i]
-        for j in range(live):
-            covariance[i, j] *= carry[i] * carry[j]
-    drift = dynamics.season_variance if new_season else dynamics.weekly_variance * weeks
-    for i in range(fixed, live, 2):
-        covariance[i, i] += drift
-        covariance[i + 1, i + 1] += dynamics.form_variance * (1 - form_carry**2)
-    for i in range(fixed if new_season else 0):
-        covariance[i, i] += dynamics.coefficient_variance
+    """Each day: move the state, forecast all the day's rows, and only then learn from them."""
+    start, size = 0, len(state)
+    for day in range(len(stops)):
+        for i in range(size):
+            carry = moves[0, day, i]
+            state[i] = carry * state[i] + moves[1, day, i]
+            for j in range(size):
+                covariance[i, j] *= carry * moves[0, day, j]
+            covariance[i, i] += moves[2, day, i]
+        for row in range(start, stops[day]):
+            mean[row], variance[row] = _signal(places, weights, row, state, covariance, gain)
+        for row in range(start, stops[day]):
+            if not math.isnan(y[row]):
+                expected, spread = _signal(places, weights, row, state, covariance, gain)
+                for i in range(size):
+                    weight = gain[i] / (spread + noise[row])
+                    state[i] += weight * (y[row] - expected)
+                    for j in range(size):
+                        covariance[i, j] -= weight * gain[j]
+        if day < history.shape[1]:
+            _record(history, day, places.shape[1] - 4, state, covariance)
+        start = stops[day]
 
 
-@njit(cache=True)
-def _forecast(
-    data: Pairings, row: int, state: FloatArray, covariance: FloatArray, live: int, gain: FloatArray
-) -> tuple[float, float]:
-    """Return the mean and variance of a row's signal, leaving its covariances in `gain`."""
-    for i in range(live):
-        gain[i] = _signal(data, row, covariance[i])
-    return _signal(data, row, state), _signal(data, row, gain)
-
-
-@njit(cache=True, inline="always")
-def _signal(data: Pairings, row: int, vector: FloatArray) -> float:
-    fixed = data.covariates.shape[1]
-    a, b = fixed + 2 * data.first[row], fixed + 2 * data.second[row]
-    total: float = vector[a] + vector[a + 1] + data.sign * (vector[b] + vector[b + 1])
-    for k in range(fixed):
-        total += data.covariates[row, k] * vector[k]
-    return total
-
-
-@njit(cache=True)
-def _learn(
-    data: Pairings,
+@register_jitable(error_model="numpy")
+def _signal(
+    places: IntArray,
+    weights: FloatArray,
     row: int,
     state: FloatArray,
     covariance: FloatArray,
-    live: int,
     gain: FloatArray,
-    noise: float,
-) -> None:
-    mean, variance = _forecast(data, row, state, covariance, live, gain)
-    precision = 1 / (variance + noise / data.exposure[row])
-    for i in range(live):
-        weight = gain[i] * precision
-        state[i] += weight * (data.y[row] - mean)
-        for j in range(live):
-            covariance[i, j] -= weight * gain[j]
+) -> tuple[float, float]:
+    """Return the mean and variance of a row's signal, leaving its covariances in `gain`."""
+    mean, variance = 0.0, 0.0
+    for i in range(len(state)):
+        total = 0.0
+        for k in range(places.shape[1]):
+            total += weights[row, k] * covariance[i, places[row, k]]
+        gain[i] = total
+    for k in range(places.shape[1]):
+        mean += weights[row, k] * state[places[row, k]]
+        variance += weights[row, k] * gain[places[row, k]]
+    return mean, variance
 
 
-@njit(cache=True)
+@register_jitable(error_model="numpy")
 def _record(
-    state: FloatArray,
-    covariance: FloatArray,
-    fixed: int,
-    live: int,
-    effects: FloatArray,
-    variances: FloatArray,
+    history: FloatArray, day: int, fixed: int, state: FloatArray, covariance: FloatArray
 ) -> None:
-    players = (live - fixed) // 2
-    average_variance = covariance[fixed:live, fixed:live].sum() / players**2
-    for player in range(players):
-        i = fixed + 2 * player
-        effects[player] = state[i] + state[i + 1]
-        own, shared = (
-            covariance[i : i + 2, i : i + 2].sum(),
-            covariance[i : i + 2, fixed:live].sum(),
-        )
-        variances[player] = own - 2 * shared / players + average_variance
+    """Keep each place's mean, and its covariance with its own player's effect and with all."""
+    for i in range(len(state)):
+        history[0, day, i] = state[i]
+        for j in range(fixed, len(state)):
+            history[1, day, i] += covariance[i, j] * ((i - fixed) >> 1 == (j - fixed) >> 1)
+            history[2, day, i] += covariance[i, j]

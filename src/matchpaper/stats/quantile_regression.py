@@ -5,16 +5,14 @@ loss only through one pooled sum (Portnoy and Koenker, 1997). A fit is accepted 
 """
 
 import numpy as np
-from numba import njit
 
-from matchpaper.stats.arrays import FloatArray, IntArray
+from matchpaper.stats.arrays import BoolArray, FloatArray, IntArray
 from matchpaper.stats.simplex import descend
 
 COLLINEAR = 1e-9  # a column is dropped if earlier ones leave less than this share of it
 JITTER = 1e-9  # of the size of y
 BAND = 4  # rows in the first band, over sqrt(rows * columns)
 FAR = 0.03  # across a wider gap between levels, a sample guesses better than extrapolation
-BLOCK = 256  # rows that stay in the processor's cache
 THINNING = 17  # a prime, so that regular samples do not fall into step with the rows
 
 
@@ -82,50 +80,65 @@ def _break_ties(x: FloatArray, y: FloatArray) -> FloatArray:
     return y + JITTER * (np.abs(y) + typical(y)) * np.random.default_rng(0).uniform(-1, 1, len(y))
 
 
+class _Sides:
+    """Which rows lie below a fit. Few change from fit to fit, so their sum is kept up to date."""
+
+    def __init__(self, x: FloatArray) -> None:
+        self._x, self._total = x, x.sum(axis=1)
+        self.below: BoolArray = np.zeros(x.shape[1], bool)
+        self._total_below = np.zeros(len(x))
+
+    def pull(self, residual: FloatArray, level: float) -> FloatArray:
+        """Move to a fit with residuals r, and return the sum of (level - [r < 0]) x."""
+        below = residual < 0
+        changed = np.flatnonzero(below != self.below)
+        self._total_below += self._x.take(changed, axis=1) @ (2.0 * below[changed] - 1)
+        self.below = below
+        return np.asarray(level * self._total - self._total_below)
+
+
 def _trace(x: FloatArray, y: FloatArray, levels: FloatArray) -> list[IntArray]:
     """Return the basis at each of the rising levels, extrapolating each guess from earlier fits."""
-    bases: list[IntArray] = []
-    fits: list[FloatArray] = []
+    bases, sides, before, last = [], _Sides(x), y, y
     error = np.sqrt(np.einsum("ji,ji->i", x, x)) + 1e-12  # a guess errs most at outlying rows
     for k, level in enumerate(levels):
         if k < 2 or level - levels[k - 1] > FAR:
-            guess = _rough_fit(x, y, level)
+            guess = y - _rough_fit(x, y, level) @ x
         else:
             ahead = (level - levels[k - 1]) / (levels[k - 1] - levels[k - 2])
-            guess = fits[-1] + min(ahead, 2) * (fits[-1] - fits[-2])
-        bases.append(_solve(x, y, level, guess, error))
-        fits.append(_through(x, y, bases[-1]))
+            guess = last + min(ahead, 2) * (last - before)
+        basis, residual = _solve(x, y, level, guess, error, sides)
+        bases.append(basis)
+        before, last = last, residual
     return bases
 
 
 def _rough_fit(x: FloatArray, y: FloatArray, level: float) -> FloatArray:
     """Return the fit to a sample of the rows, or zero if the sample does not determine one."""
     x, y = x[:, ::THINNING].copy(), y[::THINNING].copy()
-    residual, pull = _survey(x, y, level, np.zeros(len(x)))
-    basis = descend(x, residual, pull)
+    basis = descend(x, y, _Sides(x).pull(y, level))
     return np.zeros(len(x)) if basis is None else _through(x, y, basis)
 
 
 def _solve(
-    x: FloatArray, y: FloatArray, level: float, guess: FloatArray, error: FloatArray
-) -> IntArray:
-    """Return the best basis, doubling the band until no row outside it changes sides.
+    x: FloatArray, y: FloatArray, level: float, guess: FloatArray, error: FloatArray, sides: _Sides
+) -> tuple[IntArray, FloatArray]:
+    """Return the best basis and its residuals, doubling the band until no row outside it crosses.
 
-    The band holds the rows with the smallest residuals beside the guess's likely `error` there.
+    The band holds the rows whose residuals from the guess are least beside its likely `error`.
     """
     size = int(BAND * np.sqrt(x.size))
-    residual, pull = _survey(x, y, level, guess)
     while True:
-        band = _nearest(residual, error, size)
-        basis = descend(x.take(band, axis=1), residual[band], pull)
+        band = _nearest(guess, error, size)
+        basis = descend(x.take(band, axis=1), guess[band], sides.pull(guess, level))
         if basis is not None:
-            after, pull_after = _survey(x, y, level, _through(x, y, band[basis]))
-            crossed = (after < 0) != (residual < 0)
+            residual = y - _through(x, y, band[basis]) @ x
+            crossed = (residual < 0) != sides.below
             crossed[band] = False
             if not crossed.any():
-                return band[basis]
+                return band[basis], residual
             if crossed.sum() < size:  # otherwise the band's fit is probably worse than the guess
-                residual, pull = after, pull_after
+                guess = residual
         if size >= len(y):
             raise ArithmeticError(f"The quantile regression at level {level:g} did not converge")
         size *= 2
@@ -143,38 +156,3 @@ def _nearest(residual: FloatArray, error: FloatArray, size: int) -> IntArray:
 def _through(x: FloatArray, y: FloatArray, basis: IntArray) -> FloatArray:
     """Return the fit that passes through the rows of a basis."""
     return np.linalg.solve(x[:, basis].T, y[basis]).astype(float)
-
-
-def _survey(
-    x: FloatArray, y: FloatArray, level: float, fit: FloatArray
-) -> tuple[FloatArray, FloatArray]:
-    """Return a fit's residuals r, and the sum of (level - [r < 0]) x."""
-    residual, pull = np.empty(len(y)), np.zeros(len(x))
-    _sweep(x, y, level, fit, residual, pull)
-    return residual, pull
-
-
-@njit(cache=True, fastmath={"reassoc"})
-def _sweep(
-    x: FloatArray,
-    y: FloatArray,
-    level: float,
-    fit: FloatArray,
-    residual: FloatArray,
-    pull: FloatArray,
-) -> None:
-    """Read the design from memory once for both results, which is what limits the speed."""
-    for start in range(0, len(y), BLOCK):
-        rows = slice(start, start + BLOCK)
-        block, target = residual[rows], y[rows]
-        for i in range(len(block)):
-            block[i] = target[i]
-        for j in range(len(fit)):
-            column, weight = x[j, rows], fit[j]
-            for i in range(len(block)):
-                block[i] -= weight * column[i]
-        for j in range(len(fit)):
-            column, total = x[j, rows], 0.0
-            for i in range(len(block)):
-                total += column[i] * (level - 1 if block[i] < 0 else level)
-            pull[j] += total

@@ -7,6 +7,7 @@ Designs here are [columns, rows]. Plain loops compile far sooner than array expr
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
 from matchpaper.stats.arrays import FloatArray, IntArray
 
@@ -88,7 +89,7 @@ def _descend(
     return False
 
 
-@njit(cache=True, error_model="numpy")
+@register_jitable(error_model="numpy")
 def _rates(x: FloatArray, edge: FloatArray, sign: float, basis: IntArray, rate: FloatArray) -> None:
     """Store how fast the fit rises at each row along an edge."""
     for i in range(len(rate)):
@@ -102,7 +103,7 @@ def _rates(x: FloatArray, edge: FloatArray, sign: float, basis: IntArray, rate: 
             rate[row] = 0.0
 
 
-@njit(cache=True, error_model="numpy")
+@register_jitable(error_model="numpy")
 def _rows_ahead(
     residual: FloatArray,
     side: FloatArray,
@@ -120,7 +121,7 @@ def _rows_ahead(
     return count
 
 
-@njit(cache=True, error_model="numpy")
+@register_jitable(error_model="numpy")
 def _steepest_edge(
     edges: FloatArray, pull: FloatArray, basis: IntArray
 ) -> tuple[int, float, float, float]:
@@ -138,7 +139,7 @@ def _steepest_edge(
     return best
 
 
-@njit(cache=True, error_model="numpy")
+@register_jitable(error_model="numpy")
 def _line_search(
     distance: FloatArray, met: IntArray, rate: FloatArray, count: int, fall: float
 ) -> int:
@@ -169,14 +170,14 @@ def _line_search(
     return low
 
 
-@njit(cache=True, error_model="numpy")
+@register_jitable(error_model="numpy")
 def _cross(x: FloatArray, side: FloatArray, pull: FloatArray, row: int) -> None:
     side[row] = -side[row]
     for j in range(len(pull)):
         pull[j] += side[row] * x[j, row]
 
 
-@njit(cache=True, error_model="numpy")
+@register_jitable(error_model="numpy")
 def _exchange(edges: FloatArray, k: int, x: FloatArray, row: int) -> None:
     """Update the edges for `row` taking place k of the basis, by Gauss-Jordan elimination."""
     columns = len(edges)

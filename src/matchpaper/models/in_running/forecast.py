@@ -1,6 +1,6 @@
 """What every in-running model reads and returns."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from matchpaper.stats.arrays import FloatArray
 QUARTERS, STEPS_A_QUARTER = 4, 50
 STEPS = QUARTERS * STEPS_A_QUARTER
 LEVELS = np.arange(1, 100) / 100
+_BATCH_MATCHES = 10
 
 # Equal-length arrays, one entry a moment of a match. From the home side's view:
 #   left: share of the match still to play       lead, shot_lead: in points and scoring shots
@@ -24,6 +25,18 @@ class Forecast(NamedTuple):
 
     p_home: FloatArray
     quantiles: FloatArray
+
+
+def home_result(margin: FloatArray) -> FloatArray:
+    """Return 1 for a home win, 0 for a loss and 0.5 for a draw."""
+    return np.asarray((np.sign(margin) + 1) / 2)
+
+
+def batches(states: States) -> Iterator[States]:
+    """Yield a few whole matches at a time, so that their percentiles stay in the cache."""
+    size = _BATCH_MATCHES * STEPS
+    for start in range(0, len(states["lead"]), size):
+        yield {name: values[start : start + size] for name, values in states.items()}
 
 
 def blend(first: Forecast, second: Forecast) -> Forecast:

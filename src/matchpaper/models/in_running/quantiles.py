@@ -7,9 +7,8 @@ from matchpaper.models.in_running.forecast import LEVELS, Forecast, States
 from matchpaper.stats.arrays import FloatArray
 from matchpaper.stats.quantile_regression import fit_quantiles
 
-_TAIL_BASE = (
-    9  # the tails carry on the line through the 1st and 10th percentiles, and likewise above
-)
+# The tails carry on the line through the 1st and 10th percentiles, and likewise above.
+_TAIL_BASE = 9
 
 
 def features(states: States) -> FloatArray:
@@ -17,7 +16,7 @@ def features(states: States) -> FloatArray:
     left, lead, run = states["left"], states["lead"], states["run"]
     root = np.sqrt(left)
     projected_total = states["points"] + left * states["expected_points"]
-    return np.column_stack(
+    return np.array(
         [
             lead,
             lead * left,
@@ -30,7 +29,7 @@ def features(states: States) -> FloatArray:
             root,
             left,
         ]
-    )
+    ).T
 
 
 def fit_margin_quantiles(states: States) -> FloatArray:
@@ -38,9 +37,14 @@ def fit_margin_quantiles(states: States) -> FloatArray:
     return fit_quantiles(features(states), states["final_margin"], LEVELS)
 
 
+def predict_quantiles(coefficients: FloatArray, states: States) -> FloatArray:
+    """Return each state's percentiles in points, sorted so that they never cross."""
+    return np.sort(features(states) @ coefficients.T, axis=1)
+
+
 def forecast_quantiles(coefficients: FloatArray, states: States) -> Forecast:
-    """Predict the percentiles, sorted so that they never cross, and the chance that they imply."""
-    quantiles = np.sort(features(states) @ coefficients.T, axis=1)
+    """Predict the percentiles, and the chance that they imply."""
+    quantiles = predict_quantiles(coefficients, states)
     # Margins are whole points, so those within half a point of zero are the draw.
     above = [1 - _level_of(quantiles, margin) for margin in (-0.5, 0.5)]
     return Forecast((above[0] + above[1]) / 2, quantiles)
@@ -56,7 +60,7 @@ def nearest_percentile_chance(quantiles: FloatArray) -> FloatArray:
 def _level_of(quantiles: FloatArray, margin: float) -> FloatArray:
     """Invert each row's quantiles, interpolating on the probit scale, which gives Normal tails."""
     rows, last = np.arange(len(quantiles)), len(LEVELS) - 1
-    passed = (quantiles < margin).sum(axis=1)
+    passed = (quantiles < margin).sum(axis=1, dtype=np.int16)
     low = np.where(passed > last, last - _TAIL_BASE, np.maximum(passed - 1, 0))
     high = np.where(passed == 0, _TAIL_BASE, np.minimum(passed, last))
     start, stop = quantiles[rows, low], quantiles[rows, high]

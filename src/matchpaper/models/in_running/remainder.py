@@ -1,17 +1,18 @@
 """The margin over the rest of a match, as scoring shots that are goals or behinds.
 
 Shots come as a Poisson count with mean m. Each belongs to the home side with chance (1 + tilt) / 2
-and is a goal with chance c. The tilt is Normal about its estimate, since strengths on the day are
-uncertain. Given the tilt, the margin's characteristic function is
-exp(m [(1 + tilt) psi(t) + (1 - tilt) psi(-t) - 2] / 2), with psi(t) = c e^(6it) + (1 - c) e^(it).
+and is a goal with chance c. With psi(t) = c e^(6it) + (1 - c) e^(it), the margin's characteristic
+function is exp(m [Re psi - 1 + i tilt Im psi]). Strengths on the day are uncertain, so the tilt is
+Normal about its estimate, which multiplies that function by exp(-(m sd Im psi)^2 / 2).
 """
 
+from functools import lru_cache
+
 import numpy as np
-from numpy.polynomial.hermite_e import hermegauss
 from scipy.special import ndtr, ndtri
 
 from matchpaper.models.in_running.forecast import LEVELS, Forecast
-from matchpaper.stats.arrays import FloatArray
+from matchpaper.stats.arrays import FloatArray, IntArray
 
 _REACH = 384
 _MARGINS = np.arange(-_REACH, _REACH)
@@ -25,10 +26,9 @@ def remainder_mass(
     """Return the chance of each margin from -384 to 383, along a new last axis."""
     angle = 2 * np.pi * np.fft.rfftfreq(len(_MARGINS))
     shot = conversion * np.exp(-6j * angle) + (1 - conversion) * np.exp(-1j * angle)
-    nodes, weights = hermegauss(7)
-    tilts = np.clip(tilt[..., None] + tilt_sd * nodes, -1, 1)
-    exponent = shots[..., None, None] * (shot.real - 1 + 1j * tilts[..., None] * shot.imag)
-    spectrum = (weights / weights.sum()) @ np.exp(exponent)
+    swing = shots[..., None] * shot.imag
+    decay = shots[..., None] * (shot.real - 1) - (tilt_sd * swing) ** 2 / 2
+    spectrum = np.exp(decay + 1j * tilt[..., None] * swing)
     return np.maximum(np.fft.fftshift(np.fft.irfft(spectrum), axes=-1), 0)
 
 
@@ -36,24 +36,30 @@ def forecast_remainder(
     lead: FloatArray, shots: FloatArray, tilt: FloatArray, tilt_sd: float, conversion: float
 ) -> Forecast:
     """Forecast the final margin, interpolating between exact distributions on a grid."""
+    ahead, quantiles = _on_grid(tilt_sd, conversion)
+    rows, row_weights = _neighbours(np.sqrt(shots), _ROOT_SHOTS)
+    columns, column_weights = _neighbours(tilt, _TILTS)
+    cells = (rows[:, None] * len(_TILTS) + columns).reshape(4, -1).T
+    weights = (row_weights[:, None] * column_weights).reshape(4, -1).T.copy()
+    to_overcome = np.clip(_REACH - lead, 0, len(_MARGINS) - 1).astype(np.int64)
+    probits = np.einsum("ij,ij->i", weights, ndtri(ahead[cells, to_overcome[:, None]]))
+    swings = (weights[:, None] @ quantiles.take(cells, axis=0))[:, 0]
+    return Forecast(ndtr(probits), lead[:, None] + swings)
+
+
+@lru_cache(maxsize=2)
+def _on_grid(tilt_sd: float, conversion: float) -> tuple[FloatArray, FloatArray]:
+    """Return, for each cell, the chance of beating each margin, and the margin's quantiles."""
     mass = remainder_mass(_ROOT_SHOTS[:, None] ** 2, _TILTS, tilt_sd, conversion)
     mass = mass.reshape(-1, len(_MARGINS))
     below = mass.cumsum(axis=1)
-    ahead = ndtri(np.clip(1 - below + mass / 2, 1e-9, 1 - 1e-9))
     # Each whole margin is spread over a point's width, so that ranges hold their stated share.
     quantiles = np.array([np.interp(LEVELS, row, _MARGINS + 0.5) for row in below])
-    to_overcome = np.clip(_REACH - lead, 0, len(_MARGINS) - 1).astype(np.int64)
-    index, margins = np.zeros(len(lead)), np.repeat(lead[:, None], len(LEVELS), axis=1)
-    for row, row_weight in _neighbours(np.sqrt(shots), _ROOT_SHOTS):
-        for column, column_weight in _neighbours(tilt, _TILTS):
-            cell, weight = row * len(_TILTS) + column, row_weight * column_weight
-            index += weight * ahead[cell, to_overcome]
-            margins += weight[:, None] * quantiles[cell]
-    return Forecast(ndtr(index), margins)
+    return np.clip(1 - below + mass / 2, 1e-9, 1 - 1e-9), quantiles
 
 
-def _neighbours(values: FloatArray, grid: FloatArray) -> list[tuple[np.ndarray, FloatArray]]:
-    """Return the two grid points about each value, with their linear weights."""
+def _neighbours(values: FloatArray, grid: FloatArray) -> tuple[IntArray, FloatArray]:
+    """Return the two grid points about each value and their linear weights, as [2, values]."""
     place = np.interp(values, grid, np.arange(len(grid)))
     lower = np.minimum(place.astype(np.int64), len(grid) - 2)
-    return [(lower, lower + 1 - place), (lower + 1, place - lower)]
+    return np.array([lower, lower + 1]), np.array([lower + 1 - place, place - lower])

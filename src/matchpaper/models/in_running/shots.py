@@ -30,12 +30,13 @@ def fit_shot_model(states: States, live: bool = False) -> ShotModel:
     remaining = states["final_shots"] - states["shots"]
     to_come = _scoring_profile(states, remaining, live)
     left = _share_left(to_come, states, live)
-    pace = _regress(_pace_terms(states, left), remaining, left)
-    shots = np.maximum(_pace_terms(states, left) @ pace, _FEWEST_SHOTS)
+    pace_terms, drift_terms = _pace_terms(states, left), _drift_terms(states, left)
+    pace = _regress(pace_terms, remaining, left)
+    shots = np.maximum(pace @ pace_terms, _FEWEST_SHOTS)
     swing = states["final_margin"] - states["lead"]
-    drift = _regress(_drift_terms(states, left), swing, shots)
-    squares = (swing - _drift_terms(states, left) @ drift) ** 2
-    per_shot, per_square = _regress(np.column_stack([shots, shots**2]), squares, (1 + shots) ** 2)
+    drift = _regress(drift_terms, swing, shots)
+    squares = (swing - drift @ drift_terms) ** 2
+    per_shot, per_square = _regress(np.array([shots, shots**2]), squares, (1 + shots) ** 2)
     conversion = float((states["points"].sum() / states["shots"].sum() - 1) / 5)
     effective = float(np.clip(per_shot / (1 + 35 * conversion), 0.5, 2))
     tilt_sd = float(np.sqrt(max(per_square, 0)) / (effective * (1 + 5 * conversion)))
@@ -45,59 +46,57 @@ def fit_shot_model(states: States, live: bool = False) -> ShotModel:
 def forecast_shots(model: ShotModel, states: States) -> Forecast:
     """Forecast the final margin from each state."""
     left = _share_left(model.to_come, states, model.live)
-    shots = model.effective_shots * np.maximum(
-        _pace_terms(states, left) @ model.pace, _FEWEST_SHOTS
-    )
-    tilt = _drift_terms(states, left) @ model.drift / (shots * (1 + 5 * model.conversion))
+    expected = np.maximum(np.dot(model.pace, _pace_terms(states, left)), _FEWEST_SHOTS)
+    shots, swing = model.effective_shots * expected, np.dot(model.drift, _drift_terms(states, left))
+    tilt = swing / (shots * (1 + 5 * model.conversion))
     return forecast_remainder(states["lead"], shots, tilt, model.tilt_sd, model.conversion)
 
 
 def _scoring_profile(states: States, remaining: FloatArray, live: bool) -> list[list[float]]:
     """Return the share of a match's shots that come after each moment."""
-    share = (
-        remaining
-        / states["expected_shots"]
-        / np.mean(states["final_shots"] / states["expected_shots"])
-    )
+    expected = states["expected_shots"]
+    share = remaining / (expected * np.mean(states["final_shots"] / expected))
     if not live:
         step = states["step"].astype(np.int64)
         return [(np.bincount(step, share) / np.bincount(step)).tolist()]
-    profile = []
-    for quarter in range(QUARTERS):
-        rows = states["quarter"] == quarter
-        cell = np.rint(
-            np.interp(states["seconds"][rows], _CLOCK_SECONDS, range(len(_CLOCK_SECONDS)))
-        ).astype(np.int64)
-        counts, sums = (np.bincount(cell, w, len(_CLOCK_SECONDS)) for w in (None, share[rows]))
-        # Few quarters run very long; past the last well-filled cell the share stays level.
-        filled = counts >= 0.1 * counts[0]
-        means = np.minimum.accumulate(sums[filled] / counts[filled])
-        profile.append(np.interp(_CLOCK_SECONDS, _CLOCK_SECONDS[filled], means).tolist())
-    return profile
+    shape = QUARTERS, len(_CLOCK_SECONDS)
+    cell = np.rint(_place_on_clock(states)).astype(np.int64)
+    counts, sums = (np.bincount(cell, w, np.prod(shape)).reshape(shape) for w in (None, share))
+    return [_falling_means(*quarter).tolist() for quarter in zip(sums, counts, strict=True)]
+
+
+def _falling_means(sums: FloatArray, counts: FloatArray) -> FloatArray:
+    """Few quarters run very long, so past the last well-filled cell the share stays level."""
+    filled = counts >= 0.1 * counts[0]
+    means = np.minimum.accumulate(sums[filled] / counts[filled])
+    return np.interp(_CLOCK_SECONDS, _CLOCK_SECONDS[filled], means)
+
+
+def _place_on_clock(states: States) -> FloatArray:
+    """Return each state's place along the four quarters' clocks, laid end to end."""
+    within = np.minimum(states["seconds"], _CLOCK_SECONDS[-1]) / _CLOCK_SECONDS[1]
+    return np.asarray(states["quarter"] * len(_CLOCK_SECONDS) + within)
 
 
 def _share_left(to_come: list[list[float]], states: States, live: bool) -> FloatArray:
-    if not live:
-        return np.array(to_come[0])[states["step"].astype(np.int64)].clip(1e-3, 1)
-    by_quarter = [np.interp(states["seconds"], _CLOCK_SECONDS, shares) for shares in to_come]
-    return np.asarray(np.choose(states["quarter"].astype(np.int64), by_quarter).clip(1e-3, 1))
+    shares, place = np.ravel(to_come), _place_on_clock(states) if live else states["step"]
+    return np.interp(place, np.arange(len(shares)), shares).clip(1e-3, 1)
 
 
 def _pace_terms(states: States, left: FloatArray) -> FloatArray:
     """Shots to come: the pre-game rate, and how far the match has run ahead of it."""
     surprise = states["shots"] - (1 - left) * states["expected_shots"]
-    return np.column_stack([states["expected_shots"], surprise / (2 - left)]) * left[:, None]
+    return np.array([left * states["expected_shots"], left / (2 - left) * surprise])
 
 
 def _drift_terms(states: States, left: FloatArray) -> FloatArray:
     """Margin to come: the priors, and the leads in shots and points as evidence against them."""
-    priors = np.column_stack([states["prior_margin"], states["expected_margin"]])
-    evidence = np.column_stack(
-        [states["shot_lead"], states["lead"], (1 - left) * states["prior_margin"]]
-    )
-    return np.column_stack([priors, evidence / (2 - left[:, None])]) * left[:, None]
+    priors = states["prior_margin"], states["expected_margin"]
+    evidence = states["shot_lead"], states["lead"], (1 - left) * states["prior_margin"]
+    weight = left / (2 - left)
+    return np.array([*(left * term for term in priors), *(weight * term for term in evidence)])
 
 
-def _regress(design: FloatArray, y: FloatArray, variance: FloatArray) -> FloatArray:
-    weighted = design.T / variance
-    return np.asarray(np.linalg.lstsq(weighted @ design, weighted @ y, rcond=1e-10)[0])
+def _regress(terms: FloatArray, y: FloatArray, variance: FloatArray) -> FloatArray:
+    weighted = terms / variance
+    return np.asarray(np.linalg.lstsq(weighted @ terms.T, weighted @ y, rcond=1e-10)[0])

@@ -4,11 +4,12 @@ import numpy as np
 import pandas as pd
 
 from matchpaper.models.in_running.forecast import QUARTERS, STEPS, STEPS_A_QUARTER
-from matchpaper.stats.arrays import FloatArray
+from matchpaper.stats.arrays import FloatArray, IntArray
 
 # A quarter of 20 minutes' playing time lasts about 30 on the clock.
 USUAL_QUARTER_SECONDS = 1800
 LONGEST_QUARTER = 1.5
+_PRE_GAME = ("prior_margin", "expected_margin", "expected_shots", "expected_points")
 
 
 def regulation_clock(scores: pd.DataFrame) -> pd.DataFrame:
@@ -40,27 +41,12 @@ def match_states(matches: pd.DataFrame, scores: pd.DataFrame) -> dict[str, Float
     """
     position = pd.Index(matches["match"]).get_indexer(scores["match"])
     scores, position = scores[position >= 0], position[position >= 0]
-    period = scores["period"].to_numpy() - 1
-    within = np.ceil(STEPS_A_QUARTER * scores["seconds"] / scores["period_seconds"]).clip(lower=1)
-    cell = position * (STEPS + 1) + period * STEPS_A_QUARTER + within.to_numpy(np.int64)
-    sign, points = np.where(scores["side"] == "home", 1.0, -1.0), scores["points"].to_numpy(float)
-    streak = np.cumsum((np.diff(sign, prepend=0) != 0) | (np.diff(position, prepend=-1) != 0))
-    run = pd.Series(sign).groupby(streak).cumsum()
-    changes = {
-        "lead": sign * points,
-        "shot_lead": sign,
-        "points": points,
-        "shots": np.ones(len(sign)),
-        "run": run.groupby(position).diff().fillna(run).to_numpy(),
-    }
-    totals = {
-        name: np.bincount(cell, change, len(matches) * (STEPS + 1)).reshape(-1, STEPS + 1).cumsum(1)
-        for name, change in changes.items()
-    }
-    length = matches["length"].to_numpy()
+    totals = _running_totals(scores, position, len(matches))
     quarters = np.full((len(matches), QUARTERS), float(USUAL_QUARTER_SECONDS))
-    quarters[position, period] = scores["period_seconds"] / length[position]
-    step = np.tile(np.arange(STEPS, dtype=float), len(matches))
+    lengths = scores["period_seconds"] / matches["length"].to_numpy()[position]
+    quarters[position, scores["period"].to_numpy() - 1] = lengths
+    step = np.arange(STEPS, dtype=float)
+    per_step = {"step": step, "left": 1 - step / STEPS, "quarter": step // STEPS_A_QUARTER}
     per_match = {
         "final_margin": totals["lead"][:, -1],
         "final_shots": totals["shots"][:, -1],
@@ -69,11 +55,28 @@ def match_states(matches: pd.DataFrame, scores: pd.DataFrame) -> dict[str, Float
     return {
         **{name: total[:, :-1].ravel() for name, total in totals.items()},
         **{name: np.repeat(np.asarray(value, float), STEPS) for name, value in per_match.items()},
-        "step": step,
-        "left": 1 - step / STEPS,
-        "quarter": step // STEPS_A_QUARTER,
+        **{name: np.tile(value, len(matches)) for name, value in per_step.items()},
         "seconds": np.outer(quarters, np.arange(STEPS_A_QUARTER) / STEPS_A_QUARTER).ravel(),
     }
 
 
-_PRE_GAME = ("prior_margin", "expected_margin", "expected_shots", "expected_points")
+def _running_totals(scores: pd.DataFrame, match: IntArray, matches: int) -> dict[str, FloatArray]:
+    """Return each total as [matches, 201]. A score counts from the first step not before it."""
+    within = np.ceil(STEPS_A_QUARTER * scores["seconds"] / scores["period_seconds"]).clip(lower=1)
+    step = ((scores["period"] - 1) * STEPS_A_QUARTER + within).to_numpy(np.int64)
+    sign, points = np.where(scores["side"] == "home", 1.0, -1.0), scores["points"].to_numpy(float)
+    opens = np.diff(match, prepend=-1) != 0
+    streak = np.cumsum(opens | (np.diff(sign, prepend=0) != 0))
+    run = pd.Series(sign).groupby(streak).cumsum().to_numpy()
+    changes = {
+        "lead": sign * points,
+        "shot_lead": sign,
+        "points": points,
+        "shots": np.ones(len(sign)),
+        "run": np.where(opens, run, np.diff(run, prepend=0)),
+    }
+    cell, cells = match * (STEPS + 1) + step, matches * (STEPS + 1)
+    return {
+        name: np.bincount(cell, change, cells).reshape(matches, STEPS + 1).cumsum(axis=1)
+        for name, change in changes.items()
+    }

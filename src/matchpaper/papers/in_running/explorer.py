@@ -7,7 +7,8 @@ import pandas as pd
 
 from matchpaper.models.in_running.forecast import STEPS
 from matchpaper.papers.in_running.leads import preferred_paths
-from matchpaper.papers.in_running.walk_forward import FAN, gather
+from matchpaper.papers.in_running.one_season import FAN
+from matchpaper.papers.in_running.walk_forward import gather
 from matchpaper.papers.interface import Tables
 
 

@@ -11,7 +11,8 @@ from matplotlib.figure import Figure
 from matchpaper.models.in_running.forecast import QUARTERS, STEPS, STEPS_A_QUARTER
 from matchpaper.papers.in_running.calibration import PARTS
 from matchpaper.papers.in_running.explorer import explorer_files
-from matchpaper.papers.in_running.walk_forward import SEGMENT_STEPS, gather
+from matchpaper.papers.in_running.one_season import SEGMENT_STEPS
+from matchpaper.papers.in_running.walk_forward import gather
 from matchpaper.papers.interface import Tables
 from matchpaper.publish import theme
 from matchpaper.publish.theme import BLUE, GREEN, GREY, INK, ORANGE, PALE, Figures, panels
