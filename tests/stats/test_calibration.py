@@ -3,27 +3,48 @@ import pytest
 from scipy import stats
 from scipy.special import expit, logit
 
+from matchpaper.models.in_running.remainder import forecast_remainder
 from matchpaper.stats import calibration
 from matchpaper.stats.resample import wilson_interval
 from matchpaper.stats.scores import check_loss
 
-OPENING = np.linspace(0.2, 0.85, 50)
+error = calibration.calibration_error
 
 
-def test_perfect_band_holds_its_size_and_catches_a_bold_forecaster():
+def lumpy_matches(count, rng):
+    """Return the exact chances, outcomes and moves of Poisson goals and behinds in 50 steps."""
+    tilt, sides = rng.normal(0.03, 0.14, (count, 1)), np.array([1, -1])[:, None, None]
+    shots = rng.poisson(0.125 * (1 + sides * tilt), (2, count, 50))
+    moves = (sides * (shots + 5 * rng.binomial(shots, 0.53))).sum(axis=0).astype(float)
+    lead = moves.cumsum(axis=1) - moves
+    chances = [
+        forecast_remainder(lead[:, k], np.full(count, 12.5 - k / 4), tilt[:, 0], 0, 0.53).p_home
+        for k in range(50)
+    ]
+    return np.transpose(chances), (np.sign(moves.sum(axis=1)) + 1) / 2, moves
+
+
+def test_perfect_band_holds_its_size_for_lumpy_scores_and_catches_a_bold_forecaster():
     rng = np.random.default_rng(0)
-    pool = calibration.bin_forecasts(*calibration.perfect_forecasts(OPENING, 40, 10_000, rng))
-    limit = np.quantile(
-        calibration.calibration_error(calibration.perfect_samples(pool, 600, rng, 1000)), 0.95
-    )
+    chances, outcomes, moves = lumpy_matches(6000, rng)
+    ideal, ideal_outcomes = calibration.perfect_forecasts(chances[:, 0], moves, 10_000, rng)
+    for steps in (np.s_[:, :], np.s_[:, :12]):
+        pool = calibration.bin_forecasts(ideal[steps], ideal_outcomes)
+        limit = np.quantile(error(calibration.perfect_samples(pool, 500, rng, 1000)), 0.95)
+        honest = calibration.bin_forecasts(chances[steps], outcomes)
+        assert (
+            0.02
+            <= np.mean(error(calibration.perfect_samples(honest, 500, rng, 1000)) > limit)
+            <= 0.09
+        )
+        bold = calibration.bin_forecasts(expit(2 * logit(chances[steps])), outcomes)
+        assert np.mean(error(bold.pooled(np.eye(12).repeat(500, axis=1))) > limit) > 0.9
 
-    def rejected(boldness):
-        chances, outcomes = calibration.perfect_forecasts(OPENING, 40, 600, rng)
-        binned = calibration.bin_forecasts(expit(boldness * logit(chances)), outcomes)
-        return calibration.calibration_error(binned.pooled(np.ones(600))) > limit
 
-    assert 0.02 <= np.mean([rejected(1) for _ in range(400)]) <= 0.09
-    assert np.mean([rejected(1.6) for _ in range(50)]) > 0.9
+def test_rows_of_bins_get_their_own_isotonic_fits():
+    counts, outcomes = np.array([[2.0, 0, 6], [1, 1, 2]]), np.array([[2.0, 0, 3], [0, 1, 1]])
+    expected = [[5 / 8, np.nan, 5 / 8], [0, 2 / 3, 2 / 3]]
+    np.testing.assert_allclose(calibration.isotonic_curves(counts, outcomes), expected, atol=1e-12)
 
 
 def test_isotonic_curve_and_brier_parts_find_a_known_bias():

@@ -82,7 +82,11 @@ def test_binomial_test_holds_its_size_and_finds_dispersion():
     rng = np.random.default_rng(2)
 
     def rejections(dispersion):
-        tests = [Likelihood(*sample(dispersion, 500, rng)).binomial_p_value() for _ in range(400)]
+        samples = np.eye(40).repeat(500, axis=1)
+        tests = [
+            Likelihood(*sample(dispersion, 20_000, rng), samples).binomial_p_value()
+            for _ in range(10)
+        ]
         return np.mean(np.array(tests) < 0.05)
 
     assert 0.02 < rejections(np.inf) < 0.08

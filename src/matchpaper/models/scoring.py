@@ -33,6 +33,15 @@ class ScoringModel:
     correlation: float
     shot_dispersion: float = 1.0
 
+    @classmethod
+    def from_parameters(cls, parameters: FloatArray) -> "ScoringModel":
+        """Build from a row of `fit_parameters`."""
+        home, away = (
+            Side(shots, BetaBinomial(min(probability, 1 - 1e-9), 1 / phi if phi else np.inf))
+            for shots, probability, phi in parameters[:6].reshape(2, 3)
+        )
+        return cls(home, away, parameters[6])
+
     def expecting(self, home_shots: float, away_shots: float) -> "ScoringModel":
         """Return the same model with other expected scoring shots."""
         home, away = replace(self.home, shots=home_shots), replace(self.away, shots=away_shots)
@@ -54,14 +63,23 @@ class MarginDistribution:
         }
 
 
-def fit_scoring_model(goals: IntArray, shots: IntArray) -> ScoringModel:
-    """Fit to [matches, 2] arrays, home first: mean shots, their correlation, and conversion."""
+def fit_parameters(goals: IntArray, shots: IntArray, weights: FloatArray) -> FloatArray:
+    """Fit [matches, 2] arrays, home first, once for each row of weights on the matches.
+
+    Each fit is the home side's mean shots, conversion and 1 / dispersion, the same for the away
+    side, and the correlation of their shots, which is zero if either does not vary.
+    """
+    total = weights.sum(axis=1, keepdims=True)
+    means = weights @ shots / total
+    spread = np.sqrt(np.maximum(weights @ shots**2 / total - means**2, 0).prod(axis=1))
+    covariance = weights @ shots.prod(axis=1) / total[:, 0] - means.prod(axis=1)
+    correlation = np.divide(covariance, spread, out=np.zeros(len(weights)), where=spread > 0)
     home, away = (
-        Side(float(shots[:, side].mean()), Likelihood(goals[:, side], shots[:, side]).fit())
+        (means[:, side], *Likelihood(goals[:, side], shots[:, side], weights).estimates())
         for side in (0, 1)
     )
     limit = copula.STRONGEST_CORRELATION
-    return ScoringModel(home, away, float(np.clip(np.corrcoef(shots.T).flat[1], -limit, limit)))
+    return np.column_stack([*home, *away, correlation.clip(-limit, limit)])
 
 
 def margin_distribution(model: ScoringModel) -> MarginDistribution:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from scipy.optimize import isotonic_regression
+from scipy.sparse import csr_array
 from scipy.special import ndtr, ndtri
 
 from matchpaper.stats.arrays import FloatArray
@@ -44,18 +45,21 @@ def calibration_error(pooled: Binned) -> FloatArray:
     return np.asarray(np.abs(pooled.outcomes - pooled.forecasts).sum(-1) / pooled.counts.sum(-1))
 
 
-def isotonic_curve(counts: FloatArray, outcomes: FloatArray) -> FloatArray:
-    """Return the rising outcome rate that best fits each bin, and NaN for an empty one."""
-    used, curve = counts > 0, np.full(len(counts), np.nan)
-    curve[used] = isotonic_regression(outcomes[used] / counts[used], weights=counts[used]).x
-    return curve
+def isotonic_curves(counts: FloatArray, outcomes: FloatArray) -> FloatArray:
+    """Return the rising outcome rate that best fits each row of bins, and NaN for an empty bin."""
+    used, curves = counts > 0, np.full(counts.shape, np.nan)
+    # Lifting each row clear of the one before lets one regression fit them all.
+    rates = outcomes[used] / counts[used]
+    lift = (1 + np.ptp(rates)) * np.nonzero(used)[0]
+    curves[used] = isotonic_regression(rates + lift, weights=counts[used]).x - lift
+    return curves
 
 
 def reliability_curve(binned: Binned, rng: np.random.Generator, resamples: int) -> pd.DataFrame:
     """Return each bin's `forecast, count, observed`, and the isotonic `value, low, high`."""
     matches = len(binned.counts)
     pooled = binned.pooled(np.vstack([np.ones(matches), resample_counts(matches, rng, resamples)]))
-    curves = np.array(list(map(isotonic_curve, pooled.counts, pooled.outcomes)))
+    curves = isotonic_curves(pooled.counts, pooled.outcomes)
     table = percentile_intervals(list(range(BINS)), curves[0], curves[1:])
     count = pd.Series(pooled.counts[0]).replace(0, np.nan)
     rates = {"forecast": pooled.forecasts[0] / count, "observed": pooled.outcomes[0] / count}
@@ -73,9 +77,8 @@ def brier_decomposition(probability: FloatArray, outcome: FloatArray) -> dict[st
     base rate.
     """
     _, level = np.unique(probability, return_inverse=True)
-    recalibrated = isotonic_curve(np.bincount(level).astype(float), np.bincount(level, outcome))[
-        level
-    ]
+    counts, outcomes = (np.bincount(level, weights)[None] for weights in (None, outcome))
+    recalibrated = isotonic_curves(counts.astype(float), outcomes)[0, level]
     score, best = (float(np.mean((p - outcome) ** 2)) for p in (probability, recalibrated))
     uncertainty = float(outcome.var())
     return {
@@ -87,19 +90,34 @@ def brier_decomposition(probability: FloatArray, outcome: FloatArray) -> dict[st
 
 
 def perfect_forecasts(
-    opening: FloatArray, moments: int, matches: int, rng: np.random.Generator
+    opening: FloatArray, moves: FloatArray, matches: int, rng: np.random.Generator
 ) -> tuple[FloatArray, FloatArray]:
-    """Simulate Brownian matches from these opening chances. Return true chances and outcomes."""
-    drift = ndtri(np.clip(rng.choice(opening, matches), 1e-4, 1 - 1e-4))[:, None]
-    paths = rng.standard_normal((matches, moments)).cumsum(axis=1) / np.sqrt(moments)
-    so_far = np.column_stack([np.zeros(matches), paths[:, :-1]])
-    chances = ndtr((drift + so_far) / np.sqrt(1 - np.arange(moments) / moments))
-    return chances, (drift[:, 0] + paths[:, -1] > 0).astype(float)
+    """Simulate random walks, and return their chances as [matches, moments] and their outcomes.
+
+    `moves` holds real changes in the lead as [matches, moments]. The walks take their sizes, with
+    signs tilted to give the `opening` chances. A chance that jumps visits fewer bins than one
+    that glides, so smooth walks would understate the noise in calibration by a third.
+    """
+    moments, sizes = moves.shape[1], np.abs(moves).ravel()
+    sd = np.sqrt(moments * np.mean(sizes**2))
+    expected = sd * ndtri(np.clip(rng.choice(opening, (matches, 1)), 1e-4, 1 - 1e-4))
+    upward = rng.random((matches, moments)) < (1 + expected / (moments * sizes.mean())) / 2
+    steps = rng.choice(sizes, upward.shape) * (2.0 * upward - 1)
+    lead, left = steps.cumsum(axis=1), 1 - np.arange(moments) / moments
+    chances = ndtr((lead - steps + expected * left) / (sd * np.sqrt(left)))
+    return chances, (np.sign(lead[:, -1]) + 1) / 2
 
 
 def perfect_samples(pool: Binned, matches: int, rng: np.random.Generator, resamples: int) -> Binned:
-    """Draw samples of a perfect forecaster's matches, less the luck of the pool itself."""
-    size = len(pool.counts)
-    draws = pool.pooled(rng.multinomial(matches, np.full(size, 1 / size), resamples).astype(float))
-    luck = (pool.outcomes - pool.forecasts).sum(axis=0) / np.maximum(pool.counts.sum(axis=0), 1)
-    return draws._replace(outcomes=draws.outcomes - luck * draws.counts)
+    """Draw samples from a pool of matches, each summed into one row of bins.
+
+    Outcomes are shifted so that every bin of the pool is exactly calibrated. That removes both the
+    pool's own luck and any approximation in its chances.
+    """
+    drawn = rng.integers(len(pool.counts), size=resamples * matches)
+    starts, shape = matches * np.arange(resamples + 1), (resamples, len(pool.counts))
+    samples = csr_array((np.ones(len(drawn), np.float32), drawn, starts), shape)
+    # Single precision holds these whole and half numbers exactly, and is twice as fast.
+    counts, outcomes = (samples @ part.astype(np.float32) for part in (pool.counts, pool.outcomes))
+    forecast, rate = (part.sum(0) / np.maximum(pool.counts.sum(0), 1) for part in pool[1:])
+    return Binned(counts.astype(float), forecast * counts, outcomes + (forecast - rate) * counts)

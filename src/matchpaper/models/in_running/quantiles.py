@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from matchpaper.models.in_running.forecast import LEVELS, Forecast, States
-from matchpaper.stats.arrays import FloatArray
+from matchpaper.stats.arrays import FloatArray, IntArray
 from matchpaper.stats.quantile_regression import fit_quantiles
 
 # The tails carry on the line through the 1st and 10th percentiles, and likewise above.
@@ -52,15 +52,21 @@ def forecast_quantiles(coefficients: FloatArray, states: States) -> Forecast:
 
 def nearest_percentile_chance(quantiles: FloatArray) -> FloatArray:
     """Return the study's chance: one less the level whose margin is nearest zero."""
-    # Among ties, take the level nearest the side that zero lies on.
-    distance = np.abs(quantiles) + 1e-9 * np.sign(quantiles) * LEVELS
-    return np.asarray(1 - LEVELS[distance.argmin(axis=1)])
+    # The nearest is next to zero in order, which also settles ties.
+    rows, passed = np.arange(len(quantiles)), _passed(quantiles, 0)
+    low, high = np.maximum(passed - 1, 0), np.minimum(passed, len(LEVELS) - 1)
+    nearest = np.where(quantiles[rows, high] < -quantiles[rows, low], high, low)
+    return np.asarray(1 - LEVELS[nearest])
+
+
+def _passed(quantiles: FloatArray, margin: float) -> IntArray:
+    return np.asarray((quantiles < margin).sum(axis=1, dtype=np.int16))
 
 
 def _level_of(quantiles: FloatArray, margin: float) -> FloatArray:
     """Invert each row's quantiles, interpolating on the probit scale, which gives Normal tails."""
     rows, last = np.arange(len(quantiles)), len(LEVELS) - 1
-    passed = (quantiles < margin).sum(axis=1, dtype=np.int16)
+    passed = _passed(quantiles, margin)
     low = np.where(passed > last, last - _TAIL_BASE, np.maximum(passed - 1, 0))
     high = np.where(passed == 0, _TAIL_BASE, np.minimum(passed, last))
     start, stop = quantiles[rows, low], quantiles[rows, high]

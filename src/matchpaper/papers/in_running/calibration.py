@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from matchpaper.models.in_running.forecast import QUARTERS, STEPS, STEPS_A_QUARTER
+from matchpaper.models.in_running.forecast import QUARTERS, STEPS, STEPS_A_QUARTER, home_result
 from matchpaper.papers.in_running.paper import Settings
 from matchpaper.papers.in_running.walk_forward import gather
 from matchpaper.papers.interface import Tables
 from matchpaper.stats import calibration
 from matchpaper.stats.arrays import FloatArray
-from matchpaper.stats.resample import ratio_intervals
+from matchpaper.stats.resample import percentile_intervals, ratio_intervals
 
 PARTS = {"match": slice(None)} | {
     f"quarter {q + 1}": slice(q * STEPS_A_QUARTER, (q + 1) * STEPS_A_QUARTER)
@@ -20,30 +20,36 @@ _POOL_MATCHES = 10_000
 
 def calibrate(tables: Tables, settings: Settings, rng: np.random.Generator) -> Tables:
     """Bin the tested forecasts of each prior, overall and by quarter."""
-    curves, errors, parts, gaps = [], [], [], []
-    for prior, rows in gather(tables, "paths").query("tested").groupby("prior"):
-        chances = rows["p_home"].to_numpy().reshape(-1, STEPS)
-        outcomes = (np.sign(rows["final_margin"].to_numpy()[::STEPS]) + 1) / 2
-        ideal, ideal_outcomes = calibration.perfect_forecasts(
-            chances[:, 0], STEPS, _POOL_MATCHES, rng
-        )
-        for part, steps in PARTS.items():
-            binned = calibration.bin_forecasts(chances[:, steps], outcomes)
-            pool = calibration.bin_forecasts(ideal[:, steps], ideal_outcomes)
-            perfect = calibration.perfect_samples(pool, len(chances), rng, settings.resamples)
-            curve = calibration.reliability_curve(binned, rng, settings.resamples)
-            curves.append(curve.join(_band(perfect), on="bin").assign(prior=prior, part=part))
-            errors.append({"prior": prior, "part": part, **_error(binned, perfect)})
-        parts.append(
-            {"prior": prior}
-            | calibration.brier_decomposition(chances.ravel(), outcomes.repeat(STEPS))
-        )
-        gaps.append(pessimism(chances, outcomes, rng, settings.resamples).assign(prior=prior))
+    by_prior = {
+        prior: _calibrate(rows, rng, settings.resamples)
+        for prior, rows in gather(tables, "paths").query("tested").groupby("prior")
+    }
+    return {
+        name: pd.concat(own[name].assign(prior=prior) for prior, own in by_prior.items())
+        for name in next(iter(by_prior.values()))
+    }
+
+
+def _calibrate(paths: pd.DataFrame, rng: np.random.Generator, resamples: int) -> Tables:
+    chances, lead, final = (
+        paths[name].to_numpy().reshape(-1, STEPS) for name in ("p_home", "lead", "final_margin")
+    )
+    outcomes, moves = home_result(final[:, 0]), np.diff(lead, append=final[:, :1])
+    ideal, ideal_outcomes = calibration.perfect_forecasts(chances[:, 0], moves, _POOL_MATCHES, rng)
+    curves, errors = [], []
+    for part, steps in PARTS.items():
+        binned = calibration.bin_forecasts(chances[:, steps], outcomes)
+        pool = calibration.bin_forecasts(ideal[:, steps], ideal_outcomes)
+        perfect = calibration.perfect_samples(pool, len(chances), rng, resamples)
+        curve = calibration.reliability_curve(binned, rng, resamples)
+        curves.append(curve.join(_band(perfect), on="bin").assign(part=part))
+        errors.append({"part": part, **_error(binned, perfect)})
+    parts = calibration.brier_decomposition(chances.ravel(), outcomes.repeat(STEPS))
     return {
         "calibration": pd.concat(curves),
         "calibration_error": pd.DataFrame(errors),
-        "brier_decomposition": pd.DataFrame(parts),
-        "home_pessimism": pd.concat(gaps),
+        "brier_decomposition": pd.DataFrame([parts]),
+        "home_pessimism": pessimism(chances, outcomes, rng, resamples),
     }
 
 
@@ -62,12 +68,9 @@ def pessimism(
 
 def _band(perfect: calibration.Binned) -> pd.DataFrame:
     """Return the middle 95% of a perfect forecaster's isotonic curves."""
-    curves = pd.DataFrame(map(calibration.isotonic_curve, perfect.counts, perfect.outcomes)).clip(
-        0, 1
-    )
-    return pd.DataFrame(
-        {"perfect_low": curves.quantile(0.025), "perfect_high": curves.quantile(0.975)}
-    )
+    curves = calibration.isotonic_curves(perfect.counts, perfect.outcomes).clip(0, 1)
+    bands = percentile_intervals(list(range(calibration.BINS)), curves[0], curves)
+    return bands[["low", "high"]].add_prefix("perfect_")
 
 
 def _error(binned: calibration.Binned, perfect: calibration.Binned) -> dict[str, float]:

@@ -6,7 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
+from matplotlib.patches import Polygon
 
 from matchpaper.models.in_running.forecast import QUARTERS, STEPS, STEPS_A_QUARTER
 from matchpaper.papers.in_running.calibration import PARTS
@@ -14,6 +16,7 @@ from matchpaper.papers.in_running.explorer import explorer_files
 from matchpaper.papers.in_running.one_season import SEGMENT_STEPS
 from matchpaper.papers.in_running.walk_forward import gather
 from matchpaper.papers.interface import Tables
+from matchpaper.papers.shared.sheet import Scale, sheet
 from matchpaper.publish import theme
 from matchpaper.publish.theme import BLUE, GREEN, GREY, INK, ORANGE, PALE, Figures, panels
 
@@ -39,11 +42,11 @@ def figures(tables: Tables) -> Figures:
     }
 
 
-def _quarters(axes: Axes, labelled: bool = True) -> None:
+def _quarters(axes: Axes) -> None:
     starts = np.arange(QUARTERS) * STEPS_A_QUARTER
     for start in starts[1:]:
         axes.axvline(start, color=PALE, linewidth=0.6, zorder=0)
-    labels = [f"Quarter {quarter + 1}" if labelled else "" for quarter in range(QUARTERS)]
+    labels = [f"Quarter {quarter + 1}" for quarter in range(QUARTERS)]
     axes.set_xticks(starts + STEPS_A_QUARTER / 2, labels)
     axes.tick_params(axis="x", length=0)
     axes.set_xlim(0, STEPS)
@@ -85,31 +88,25 @@ def _match_chart(match: dict[str, str], paths: pd.DataFrame) -> Figure:
     return figure
 
 
-def _season_sheet(sheet: pd.DataFrame) -> Figure:
-    matches = [rows for _, rows in sheet.groupby("match")][-_SHEET_MATCHES:]
-    height = -(-len(matches) // _SHEET_COLUMNS)
-    figure, axes = panels(height, _SHEET_COLUMNS, 0.25 + 0.85 * height, sharey=True)
-    for panel, rows in zip(axes, matches, strict=False):
-        match = rows.iloc[0]
-        margin = abs(match["final_margin"])
-        result = {1: f"won by {margin:.0f}", 0: f"lost by {margin:.0f}", 0.5: "drawn"}[match["won"]]
-        opponent = textwrap.shorten(match["opponent"], 24, placeholder="…")
-        panel.set_title(
-            f"{opponent}\n{match['date'].day} {match['date']:%b}, {result}", fontsize=7.5, pad=2
-        )
-        panel.fill_between(
-            rows["step"],
-            0.5,
-            rows["chance"],
-            color=BLUE if match["won"] == 1 else ORANGE,
-            linewidth=0,
-        )
-        panel.set(ylim=(0, 1), yticks=[0, 0.5, 1])
-        theme.percent_axis(panel)
-        _quarters(panel, labelled=False)
-    for panel in axes[len(matches) :]:
-        panel.set_visible(False)
+def _season_sheet(paths: pd.DataFrame) -> Figure:
+    matches = [rows for _, rows in paths.groupby("match")][-_SHEET_MATCHES:]
+    titles = [_result(rows.iloc[0]) for rows in matches]
+    scales = Scale(0, STEPS, {}), Scale(0, 1, {0: "0%", 1: "100%"})
+    figure, axes, places = sheet(titles, _SHEET_COLUMNS, *scales)
+    breaks = [[(step, 0), (step, 1)] for step in range(0, STEPS + 1, STEPS_A_QUARTER)]
+    for place, rows in zip(places, matches, strict=True):
+        color = BLUE if rows["won"].iloc[0] == 1 else ORANGE
+        outline = [(0, 0.5), *rows[["step", "chance"]].to_numpy(), (STEPS - 1, 0.5)]
+        axes.add_artist(LineCollection(breaks, color=PALE, lw=0.6, zorder=0, transform=place))
+        axes.add_artist(Polygon(outline, color=color, linewidth=0, transform=place))
     return figure
+
+
+def _result(match: pd.Series) -> str:
+    margin = abs(match["final_margin"])
+    result = {1: f"won by {margin:.0f}", 0: f"lost by {margin:.0f}", 0.5: "drawn"}[match["won"]]
+    opponent = textwrap.shorten(match["opponent"], 24, placeholder="…")
+    return f"{opponent}\n{match['date'].day} {match['date']:%b}, {result}"
 
 
 def _loss_by_time(losses: pd.DataFrame) -> Figure:

@@ -63,7 +63,9 @@ def forecast_season(
 
 
 def _stack(by_model: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    return pd.concat((rows.assign(model=name) for name, rows in by_model.items()), ignore_index=True)
+    return pd.concat(
+        (rows.assign(model=name) for name, rows in by_model.items()), ignore_index=True
+    )
 
 
 def _summaries(fit: pd.DataFrame, states: States) -> dict[str, pd.DataFrame]:

@@ -8,8 +8,9 @@ from scipy.special import ndtr, ndtri
 
 from matchpaper.papers.interface import Tables
 from matchpaper.papers.scoring.forecasts import shown_rivals
+from matchpaper.papers.shared.sheet import Scale, sheet
 from matchpaper.publish import theme
-from matchpaper.publish.numbers import num
+from matchpaper.publish.numbers import num, signed
 from matchpaper.publish.theme import BLUE, GREY, INK, ORANGE, PALE, SKY, Figures, panels
 from matchpaper.stats.arrays import FloatArray
 from matchpaper.stats.moments import moments
@@ -140,19 +141,18 @@ def _ratings(history: pd.DataFrame, current: pd.DataFrame) -> Figure:
     days = recent.groupby("season")["date"]
     progress = (days.rank(method="dense") - 1) / days.transform("nunique")
     recent = recent.assign(time=recent["season"] + progress)
-    teams = current["team"].head(_HISTORY_TEAMS)
+    teams = list(current["team"].head(_HISTORY_TEAMS))
+    first, end = recent["season"].min(), recent["season"].max() + 1
+    years = {year: str(year) for year in range(first, end, -(-(end - first) // 3))}
+    tick = 10 * max(1, int(recent["rating"].abs().max() * 0.08))
+    levels = {level: signed(level) for level in (-tick, 0, tick)}
+    reach = max(tick, recent["rating"].abs().max())
     columns = 3 if len(teams) % 3 == 0 and len(teams) < 21 else 4
-    rows = -(-len(teams) // columns)
-    figure, axes = panels(rows, columns, 0.5 + 0.8 * rows, sharex=True, sharey=True)
-    for panel, team in zip(axes, teams, strict=False):
+    scales = Scale(first, end, years), Scale(-reach, reach, levels)
+    figure, axes, places = sheet(teams, columns, *scales)
+    for place, team in zip(places, teams, strict=True):
         own = recent[recent["team"] == team]
-        panel.axhline(0, color=PALE, linewidth=0.7)
-        panel.plot(own["time"], own["rating"], linewidth=0.8)
-        panel.set_title(team, fontsize=8.5, pad=2)
-    for panel in axes[len(teams) :]:
-        panel.set_visible(False)
-    axes[0].xaxis.set_major_locator(MaxNLocator(4, integer=True, min_n_ticks=1))
-    axes[0].xaxis.set_major_formatter("{x:.0f}")
-    figure.supxlabel("Season")
-    figure.supylabel("Rating (points a match)")
+        axes.plot([first, end], [0, 0], color=GREY, linewidth=0.4, transform=place)
+        axes.plot(own["time"], own["rating"], color=BLUE, linewidth=0.8, transform=place)
+    axes.set(xlabel="Season", ylabel="Rating (points a match)")
     return figure

@@ -9,7 +9,7 @@ from scipy.optimize import approx_fprime
 from matchpaper.models.scoring import (
     ScoringModel,
     Side,
-    fit_scoring_model,
+    fit_parameters,
     margin_distribution,
     margin_grid,
     simulate_margins,
@@ -20,7 +20,7 @@ from matchpaper.papers.verdicts import compare, estimates, published
 from matchpaper.stats.arrays import FloatArray
 from matchpaper.stats.beta_binomial import BetaBinomial, Likelihood
 from matchpaper.stats.moments import moments
-from matchpaper.stats.resample import percentile_intervals
+from matchpaper.stats.resample import percentile_intervals, resample_counts
 
 SIDES = ("home", "away")
 GRID = range(15, 41)
@@ -30,7 +30,9 @@ _BATCHES = 100
 def fit_shot_model(matches: pd.DataFrame, settings: Settings, rng: np.random.Generator) -> Tables:
     """Estimate the model and the margin that it implies, and test for extra-Binomial conversion."""
     matches = matches[matches["usual"]]
-    tests = [(side, Likelihood(*_conversions(matches, side)).binomial_p_value()) for side in SIDES]
+    tests = [
+        (side, float(Likelihood(*_conversions(matches, side)).binomial_p_value())) for side in SIDES
+    ]
     return {
         "shot_model": _estimate(matches, rng, settings.resamples),
         "binomial_tests": pd.DataFrame(tests, columns=["side", "p_value"]),
@@ -83,13 +85,11 @@ def fitted_model(shot_model: pd.DataFrame) -> ScoringModel:
 
 def _estimate(matches: pd.DataFrame, rng: np.random.Generator, resamples: int) -> pd.DataFrame:
     """Return profile intervals for conversion, and bootstrap intervals for everything else."""
+    weights = np.vstack([np.ones(len(matches)), resample_counts(len(matches), rng, resamples)])
     goals = matches[["home_goals", "away_goals"]].to_numpy("int64")
-    shots = matches[["home_shots", "away_shots"]].to_numpy("int64")
-    fitted = _to_vector(fit_scoring_model(goals, shots))
-    samples = rng.integers(len(goals), size=(resamples, len(goals)))
-    refits = np.array([_to_vector(fit_scoring_model(goals[rows], shots[rows])) for rows in samples])
+    fits = fit_parameters(goals, matches[["home_shots", "away_shots"]].to_numpy("int64"), weights)
     profiles = pd.concat(_profile_intervals(matches, side) for side in SIDES)
-    return pd.concat([profiles, _through(_implications, fitted, refits)], ignore_index=True)
+    return pd.concat([profiles, _through(_implications, fits[0], fits[1:])], ignore_index=True)
 
 
 def _profile_intervals(matches: pd.DataFrame, side: str) -> pd.DataFrame:
@@ -117,31 +117,15 @@ def _through(
 
 
 def _implications(vector: FloatArray) -> dict[str, float]:
-    model = _from_vector(vector)
-    draws = margin_grid(model, range(15, 36, 10)).query("home_shots == away_shots")
+    model = ScoringModel.from_parameters(vector)
+    even = {shots: margin_distribution(model.expecting(shots, shots)) for shots in (15, 25, 35)}
     return {
         "home_shots": model.home.shots,
         "away_shots": model.away.shots,
         "correlation": model.correlation,
         **margin_distribution(model).summary(),
-        **{f"draw_{row.home_shots}": row.draw for row in draws.itertuples()},
+        **{f"draw_{shots}": margin.summary()["draw"] for shots, margin in even.items()},
     }
-
-
-def _to_vector(model: ScoringModel) -> FloatArray:
-    sides = [
-        (side.shots, side.conversion.probability, 1 / side.conversion.dispersion)
-        for side in (model.home, model.away)
-    ]
-    return np.append(sides, model.correlation)
-
-
-def _from_vector(vector: FloatArray) -> ScoringModel:
-    home, away = (
-        Side(shots, BetaBinomial(min(probability, 1 - 1e-9), 1 / phi if phi else np.inf))
-        for shots, probability, phi in vector[:6].reshape(2, 3)
-    )
-    return ScoringModel(home, away, vector[6])
 
 
 def _sample_summary(margins: np.ndarray) -> dict[str, float]:
