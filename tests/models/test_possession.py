@@ -4,7 +4,7 @@ import pytest
 
 from matchpaper.models.possession.actions import PARTS, cut_possessions, on_the_ball
 from matchpaper.models.possession.chain import START, lay_out
-from matchpaper.models.possession.players import by_appearance, per_90, rate_intervals
+from matchpaper.models.possession.players import contributions, nineties, rate_intervals
 from matchpaper.models.possession.validation import cross_validate
 from matchpaper.models.possession.zones import Grid
 from matchpaper.stats.resample import resample_counts
@@ -12,7 +12,7 @@ from matchpaper.stats.scores import log_loss
 
 GRID, ZONES, MATCHES = Grid(3, 1), 3, 20
 SHOT, LOSS = ZONES, ZONES + 1
-ALL = np.ones(MATCHES)
+ALL = np.ones((1, MATCHES))
 # [previous zone, or last for the start; zone; next zone, shot or loss]
 MEMORY = np.random.default_rng(0).dirichlet([3, 3, 3, 1, 2], (ZONES + 1, ZONES))
 NO_MEMORY = np.broadcast_to(MEMORY[0], MEMORY.shape)
@@ -64,7 +64,7 @@ def test_first_order_matches_a_dense_solve():
     actions = simulate(MEMORY, 500)
     counts = counts_of(actions).sum(axis=0)
     chances = np.broadcast_to(counts / counts.sum(axis=1, keepdims=True), MEMORY.shape)
-    values = lay_out(actions, GRID, 1).shot_chance(ALL)
+    values = lay_out(actions, GRID, 1).shot_chance(ALL)[0]
     assert values[:ZONES] == pytest.approx(dense_solve(chances)[0], abs=1e-8)
     assert values[ZONES] == pytest.approx(actions["shot"].mean())  # there were no corners
 
@@ -78,13 +78,13 @@ def test_second_order_matches_a_dense_solve(shrinkage):
     chances = (counts + shrinkage * pooled / pooled.sum(axis=1, keepdims=True)) / totals
     chain = lay_out(actions, GRID, 2)
     expected = dense_solve(chances)[actions["previous"], actions["zone"]]
-    assert chain.shot_chance(ALL, shrinkage)[chain.before] == pytest.approx(expected, abs=1e-8)
+    assert chain.shot_chance(ALL, shrinkage)[0, chain.before] == pytest.approx(expected, abs=1e-8)
 
 
 def test_endless_shrinkage_is_first_order():
     first, second = (lay_out(simulate(MEMORY, 500), GRID, order) for order in (1, 2))
-    expected = first.shot_chance(ALL)[first.before]
-    assert second.shot_chance(ALL, 1e9)[second.before] == pytest.approx(expected, abs=1e-6)
+    expected = first.shot_chance(ALL)[0, first.before]
+    assert second.shot_chance(ALL, 1e9)[0, second.before] == pytest.approx(expected, abs=1e-6)
 
 
 def test_values_are_the_simulated_rates_of_shots_and_goals():
@@ -93,15 +93,15 @@ def test_values_are_the_simulated_rates_of_shots_and_goals():
     scored = actions["goal"].groupby(actions["possession"]).transform("last")
     for value, outcome in ((chain.shot_chance, actions["ends_in_shot"]), (chain.threat, scored)):
         rates = outcome.groupby(chain.before).mean()
-        assert value(ALL, 1)[rates.index] == pytest.approx(rates.to_numpy(), abs=0.012)
+        assert value(ALL, 1)[0, rates.index] == pytest.approx(rates.to_numpy(), abs=0.012)
 
 
 @pytest.mark.parametrize("order", [1, 2])
 def test_contributions_telescope_and_sum_to_zero(order):
     actions = simulate(MEMORY, 300)
     chain, first = lay_out(actions, GRID, order), actions["first"]
-    values = chain.shot_chance(ALL, 50)
-    sums = np.bincount(actions["possession"], chain.contributions(values))
+    values = chain.shot_chance(ALL, 50)[0]
+    sums = np.bincount(actions["possession"], values[chain.after] - values[chain.before])
     expected = actions["ends_in_shot"][first] - values[chain.before[first]]
     assert sums == pytest.approx(expected.to_numpy())
     assert sums.sum() == pytest.approx(0, abs=1e-5)
@@ -109,9 +109,16 @@ def test_contributions_telescope_and_sum_to_zero(order):
 
 def test_a_weight_of_two_is_a_repeated_match():
     actions = simulate(MEMORY, 300)
-    weighted = lay_out(actions, GRID, 2).threat(np.append(2, ALL[1:]), 10)
+    weighted = lay_out(actions, GRID, 2).threat(ALL + np.eye(1, MATCHES), 10)
     repeated = lay_out(pd.concat([actions, actions.query("match == 0")]), GRID, 2).threat(ALL, 10)
     assert weighted == pytest.approx(repeated, abs=1e-8)
+
+
+def test_fits_solved_together_are_those_solved_alone():
+    chain, rng = lay_out(simulate(MEMORY, 100), GRID, 2), np.random.default_rng(3)
+    weights, shrinkages = resample_counts(MATCHES, rng, 70), rng.uniform(1, 50, 70)
+    alone = [chain.shot_chance(weights[[fit]], shrinkages[fit])[0] for fit in range(70)]
+    assert chain.shot_chance(weights, shrinkages) == pytest.approx(np.array(alone), abs=1e-8)
 
 
 @pytest.mark.parametrize(("truth", "least", "most"), [(MEMORY, 0.005, 1), (NO_MEMORY, -5e-4, 5e-4)])
@@ -142,8 +149,9 @@ def test_intervals_cover_zero_for_average_players(matches_each):
     appearance = actions["match"] * squad + rng.integers(squad, size=len(actions))
     chain = lay_out(actions, GRID, 2)
     weights = np.vstack([ALL, resample_counts(MATCHES, rng, 100)])
-    values = np.array([chain.shot_chance(row, 10) for row in weights])
-    rates = per_90(by_appearance(chain, values, appearance, len(match)), appearances, weights)
+    values = chain.shot_chance(weights, 10)
+    totals = contributions(chain, values, appearance.to_numpy(), appearances, weights)
+    rates = totals / nineties(appearances, weights)
     found = rate_intervals(rates, appearances.groupby("person").size())
     assert ((found["low"] < 0) & (found["high"] > 0)).mean() == pytest.approx(0.95, abs=0.03)
 

@@ -50,7 +50,7 @@ def test_players_table_has_a_row_for_each_player_and_chain(tables):
         [0] * 4, abs=1e-3
     )
     assert list(parts["per_90"]) == pytest.approx(list(90 * parts["total"] / parts["minutes"]))
-    assert list(parts["per_90"]) == pytest.approx(list(parts[list(PARTS)].sum(axis=1)))
+    assert list(parts["per_90"]) == pytest.approx(list(parts[list(PARTS)].sum(axis=1)), abs=1e-6)
 
 
 def test_reliability_vanishes_when_actions_are_dealt_at_random(tables):

@@ -32,7 +32,7 @@ def cut_possessions(played: pd.DataFrame) -> pd.DataFrame:
     A possession ends with a shot, or is lost when the other side plays the ball, the period ends or
     a kick-off or goal kick follows. The columns are `x, y` (metres, attacking +x), `set_piece` (its
     place in `SET_PIECES`, or -1), `part` (its place in `PARTS`), and whether the action is the
-    `first` of its possession, is a `shot` or a `goal`, or belongs to one that `ends_in_shot`.
+    `first` of its possession, is a `carry`, `shot` or `goal`, or is in one that `ends_in_shot`.
     """
     kind = played["type"]
     shot = kind.isin(_SHOTS)
@@ -51,6 +51,7 @@ def cut_possessions(played: pd.DataFrame) -> pd.DataFrame:
                 list(parts.values()), list(map(PARTS.index, parts)), PARTS.index("carrying")
             ),
             "first": first,
+            "carry": kind == "carry",
             "shot": shot,
             "goal": shot & (played["outcome"] == "goal"),
             "ends_in_shot": shot.groupby(first.cumsum()).transform("last"),

@@ -2,6 +2,7 @@
 
 `appearances` has a row for each `match` and `person` (a player in one team, numbered from 0) with
 the `minutes` played. Each action has its row in that table as its `appearance`, or -1 for nobody.
+`weights` are [fits, matches].
 """
 
 import numpy as np
@@ -9,29 +10,42 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import stdtrit
 
-from matchpaper.models.possession.chain import Chain, ledger
-from matchpaper.stats.arrays import FloatArray
+from matchpaper.models.possession.chain import Chain, batches
+from matchpaper.stats.arrays import FloatArray, IntArray
 
 
-def by_appearance(
-    chain: Chain, values: FloatArray, appearance: pd.Series, appearances: int
+def contributions(
+    chain: Chain,
+    values: FloatArray,
+    appearance: IntArray,
+    appearances: pd.DataFrame,
+    weights: FloatArray,
 ) -> FloatArray:
-    """Return contributions as [fits, appearances], from values given as [fits, nodes]."""
-    credits = ledger(chain, appearance.to_numpy(np.int64) + 1, appearances + 1)[1:]
-    return np.asarray(values @ credits.T)
+    """Return the sum of the value after each action less the value before it, as [fits, people]."""
+    credited = np.flatnonzero(appearance >= 0)
+    nodes = np.concatenate([chain.after[credited], chain.before[credited]])
+    ledger = sparse.csr_array(
+        (np.repeat([1.0, -1.0], len(credited)), (np.tile(appearance[credited], 2), nodes)),
+        (len(appearances), chain.nodes),
+    )
+    runs = batches(len(weights))
+    return np.vstack([by_person(values[run] @ ledger.T, appearances, weights[run]) for run in runs])
 
 
 def by_person(amounts: FloatArray, appearances: pd.DataFrame, weights: FloatArray) -> FloatArray:
-    """Add up amounts by appearance into [fits, people], with weights given as [fits, matches]."""
+    """Add up amounts, given for each appearance or as [fits, appearances], into [fits, people]."""
     rows = np.arange(len(appearances))
     people = sparse.csr_array((np.ones(len(rows)), (rows, appearances["person"])))
     return np.asarray((amounts * weights[:, appearances["match"]]) @ people)
 
 
-def per_90(amounts: FloatArray, appearances: pd.DataFrame, weights: FloatArray) -> FloatArray:
-    """Return rates as [fits, people], which are missing for whoever played no counted minutes."""
-    minutes = by_person(appearances["minutes"].to_numpy(), appearances, weights)
-    return 90 * by_person(amounts, appearances, weights) / np.where(minutes > 0, minutes, np.nan)
+def nineties(appearances: pd.DataFrame, weights: FloatArray) -> FloatArray:
+    """Return the minutes played over 90 as [fits, people], missing for whoever played none."""
+    places = appearances["match"], appearances["person"]
+    minutes = weights @ sparse.csr_array(
+        (appearances["minutes"], places), (weights.shape[1], places[1].max() + 1)
+    )
+    return np.where(minutes > 0, minutes / 90, np.nan)
 
 
 def rate_intervals(rates: FloatArray, matches: pd.Series) -> pd.DataFrame:

@@ -20,27 +20,27 @@ def cross_validate(
     did best in a cross-validation of the other folds alone.
     """
     count, fold = int(folds.max()) + 1, folds[match]
-    candidates = SHRINKAGES if len(chain.pairs) else (0,)
-    outcomes = np.zeros((count, chain.nodes, 2))
-    np.add.at(outcomes, (fold, chain.before, ends_in_shot.astype(int)), 1)
-
-    def fits(*held_out: int) -> FloatArray:
-        weights = np.isin(folds, held_out, invert=True).astype(float)
-        return np.array([chain.shot_chance(weights, shrinkage) for shrinkage in candidates])
+    candidates = SHRINKAGES if chain.order == 2 else (0,)
+    outcomes = np.bincount(
+        (fold * chain.nodes + chain.before) * 2 + ends_in_shot, minlength=count * chain.nodes * 2
+    ).reshape(count, chain.nodes, 2)
 
     # One fit without two folds serves as an inner fit for each of them.
+    held_out = [*combinations(range(count), 1), *combinations(range(count), 2)]
+    weights = np.array([np.isin(folds, some, invert=True) for some in held_out], float)
+    chances = chain.shot_chance(
+        weights.repeat(len(candidates), axis=0), np.tile(candidates, len(held_out))
+    ).reshape(len(held_out), len(candidates), chain.nodes)
     inner = np.zeros((count, len(candidates)))
-    for one, other in combinations(range(count), 2):
-        chances = fits(one, other)
-        inner[one] += _total_loss(chances, outcomes[other])
-        inner[other] += _total_loss(chances, outcomes[one])
-    outer = np.array([fits(one) for one in range(count)])
-    forecasts = outer[fold, inner.argmin(axis=1)[fold], chain.before]
-    overall = np.sum(list(map(_total_loss, outer, outcomes)), axis=0)
+    for (one, other), fits in zip(held_out[count:], chances[count:], strict=True):
+        inner[one] += _total_loss(fits, outcomes[other])
+        inner[other] += _total_loss(fits, outcomes[one])
+    forecasts = chances[fold, inner.argmin(axis=1)[fold], chain.before]
+    overall = np.sum(list(map(_total_loss, chances[:count], outcomes)), axis=0)
     return forecasts, candidates[overall.argmin()]
 
 
-def _total_loss(chances: FloatArray, outcomes: FloatArray) -> FloatArray:
+def _total_loss(chances: FloatArray, outcomes: IntArray) -> FloatArray:
     """Return each fit's log loss, given the actions at each node that led to [loss, shot]."""
-    losses = log_loss(chances[..., None], np.array([0.0, 1.0]))
-    return np.asarray((losses * outcomes).sum(axis=(1, 2)))
+    node, outcome = outcomes.nonzero()
+    return log_loss(chances[:, node], outcome.astype(float)) @ outcomes[node, outcome]

@@ -6,11 +6,11 @@ import pandas as pd
 from matchpaper.models.possession.actions import SET_PIECES
 from matchpaper.models.possession.chain import START, lay_out
 from matchpaper.models.possession.zones import Grid
-from matchpaper.papers.contribution.comparison import shrinkages
+from matchpaper.papers.contribution.comparison import match_weights, shrinkages
 from matchpaper.papers.contribution.paper import FULL, Settings
 from matchpaper.papers.interface import Tables
 from matchpaper.stats.arrays import FloatArray, IntArray
-from matchpaper.stats.resample import percentile_intervals, resample_counts
+from matchpaper.stats.resample import percentile_intervals
 
 ORIGINS = ("possession start", "set piece", "behind", "same zone", "beside", "ahead")
 GRID = Grid.named(FULL)
@@ -26,23 +26,21 @@ def map_pitch(
     chance less its zone's average by the ball's origin, and `origin_zones` the same in each zone.
     """
     first, second = (lay_out(actions, GRID, order) for order in (1, 2))
-    matches, shrinkage = len(first.shots), shrinkages(chains)[FULL, 2]
-    weights = np.vstack([np.ones(matches), resample_counts(matches, rng, settings.refits)])
-    plain = np.array([first.shot_chance(row)[: GRID.states] for row in weights])
-    paired = slice(GRID.states, second.transient)
-    chances = np.array([second.shot_chance(row, shrinkage)[paired] for row in weights])
-    uses, state = np.bincount(second.before)[paired], second.pairs[:, 1]
+    weights = match_weights(actions, rng, settings.refits)
+    plain = first.shot_chance(weights)[:, : GRID.states]
+    uses, state = np.bincount(second.before), second.state
+    chances = second.shot_chance(weights, shrinkages(chains)[FULL, 2])[:, : len(state)]
     means = np.array([np.bincount(state, uses * row)[state] for row in chances])
     gaps = chances - means / np.bincount(state, uses)[state]
 
     names = [*(f"zone {zone + 1}" for zone in range(GRID.zones)), *SET_PIECES]
     states = percentile_intervals(list(names), plain[0], plain[1:]).assign(
-        threat=first.threat(weights[0])[: GRID.states],
+        threat=first.threat(weights[:1])[0, : GRID.states],
         actions=np.bincount(first.before, minlength=GRID.states),
     )
     states.loc[states["actions"] == 0, ["value", "low", "high", "threat"]] = np.nan
     pairs = pd.DataFrame(
-        {"origin": _origins(second.pairs), "zone": state + 1, "actions": uses}
+        {"origin": _origins(second.previous, state), "zone": state + 1, "actions": uses}
     ).query(f"zone <= {GRID.zones}")
     return {
         "states": states.rename(columns={"quantity": "state"}),
@@ -51,8 +49,7 @@ def map_pitch(
     }
 
 
-def _origins(pairs: IntArray) -> list[str]:
-    previous, current = pairs.T
+def _origins(previous: IntArray, current: IntArray) -> list[str]:
     advance = current // GRID.across - previous // GRID.across
     cases = (
         previous == START,

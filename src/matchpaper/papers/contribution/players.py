@@ -4,20 +4,20 @@ import numpy as np
 import pandas as pd
 
 from matchpaper.models.possession.actions import PARTS
-from matchpaper.models.possession.chain import Chain, lay_out
-from matchpaper.models.possession.players import by_appearance, by_person, per_90, rate_intervals
+from matchpaper.models.possession.chain import lay_out
+from matchpaper.models.possession.players import by_person, contributions, nineties, rate_intervals
 from matchpaper.models.possession.zones import Grid
 from matchpaper.papers.contribution.comparison import (
     STUDY_FIRST,
     STUDY_SECOND,
     Key,
     leading_chain,
+    match_weights,
     shrinkages,
 )
 from matchpaper.papers.contribution.paper import FULL, MERGED, Settings
 from matchpaper.papers.interface import Tables
-from matchpaper.stats.arrays import FloatArray
-from matchpaper.stats.resample import resample_counts
+from matchpaper.stats.arrays import FloatArray, IntArray
 
 FEWEST_PLAYERS = 8
 FEWEST_TO_RESAMPLE = 3
@@ -41,52 +41,60 @@ def value_players(
     `player_changes` has the ranked players' gain on the study's first chain from each of `CHANGES`,
     and `agreement` the share who gain and the rank correlation.
     """
-    matches = int(actions["match"].max()) + 1
-    weights = np.vstack([np.ones(matches), resample_counts(matches, rng, settings.refits)])
+    weights = match_weights(actions, rng, settings.refits)
+    appearance, played = actions["appearance"].to_numpy(np.int64), nineties(appearances, weights)
     rates, tables = {}, {}
     for (grid, order), shrinkage in shrinkages(chains).items():
         chain = lay_out(actions, Grid.named(grid), order)
-        values = np.array([chain.shot_chance(row, shrinkage) for row in weights])
-        amounts = by_appearance(chain, values, actions["appearance"], len(appearances))
-        rates[grid, order] = per_90(amounts, appearances, weights)
-        total = by_person(amounts[0], appearances, weights[:1])[0]
+        values = chain.shot_chance(weights, shrinkage)
+        totals = contributions(chain, values, appearance, appearances, weights)
+        rates[grid, order] = totals / played
         found = rate_intervals(rates[grid, order], people["matches"])
-        table = people[_WHO].assign(grid=grid, order=order, total=total).join(found)
+        table = people[_WHO].assign(grid=grid, order=order, total=totals[0]).join(found)
         tables[grid, order] = table.rename(columns={"value": "per_90"})
 
-    grid, order = leading = leading_chain(chains)
-    chain, shrinkage = lay_out(actions, Grid.named(grid), order), shrinkages(chains)[leading]
-    parts = measures(chain, shrinkage, actions, appearances, weights[0])
-    parts = tables[leading].join([people[["matches", "ranked"]], parts.drop(columns="per_90")])
+    (parts,) = measures(chains, actions, appearances, weights[:1])
+    parts = people[["matches", "ranked"]].join(parts.drop(columns="per_90"))
+    parts = tables[leading_chain(chains)].join(parts)
     return {
         "players": pd.concat(tables.values()),
         "player_parts": parts.sort_values("per_90", ascending=False, kind="stable"),
         "player_changes": _changes(rates, people),
-        "agreement": _agreement(rates, people, matches),
+        "agreement": _agreement(rates, people, weights.shape[1]),
     }
 
 
 def measures(
-    chain: Chain,
-    shrinkage: float,
-    actions: pd.DataFrame,
-    appearances: pd.DataFrame,
-    weights: FloatArray,
-) -> pd.DataFrame:
-    """Return each person's contribution, its parts, threat and plain counts, all per 90 minutes."""
-    gains = chain.contributions(chain.shot_chance(weights, shrinkage))
-    is_part = {part: actions["part"].to_numpy() == code for code, part in enumerate(PARTS)}
-    amounts = {
-        "per_90": gains,
-        **{part: gains * rows for part, rows in is_part.items()},
-        "threat": chain.contributions(chain.threat(weights, shrinkage)),
-        "shots": is_part["shooting"],
-        "goals": actions["goal"].to_numpy(),
-        "passes": is_part["passing"],
+    chains: pd.DataFrame, actions: pd.DataFrame, appearances: pd.DataFrame, weights: FloatArray
+) -> list[pd.DataFrame]:
+    """Return a table for each fit of the leading chain, with a row for each person.
+
+    It has their contribution (`per_90`), its parts, threat and plain counts, all per 90 minutes.
+    """
+    grid, order = leading = leading_chain(chains)
+    chain, shrinkage = lay_out(actions, Grid.named(grid), order), shrinkages(chains)[leading]
+    appearance, part = actions["appearance"].to_numpy(np.int64), actions["part"].to_numpy()
+    only = {name: np.where(part == code, appearance, -1) for code, name in enumerate(PARTS)}
+
+    def added(values: FloatArray, credited: IntArray) -> FloatArray:
+        return contributions(chain, values, credited, appearances, weights)
+
+    def counted(credited: IntArray) -> FloatArray:
+        counts = np.bincount(credited[credited >= 0], minlength=len(appearances))
+        return by_person(counts.astype(float), appearances, weights)
+
+    chances = chain.shot_chance(weights, shrinkage)
+    parts = {name: added(chances, only[name]) for name in PARTS}
+    totals = {
+        "per_90": np.sum(list(parts.values()), axis=0),
+        **parts,
+        "threat": added(chain.threat(weights, shrinkage), appearance),
+        "shots": counted(only["shooting"]),
+        "goals": counted(appearance[actions["goal"]]),
+        "passes": counted(only["passing"]),
     }
-    credited = actions["appearance"].to_numpy() + 1
-    sums = [np.bincount(credited, amount, len(appearances) + 1)[1:] for amount in amounts.values()]
-    return pd.DataFrame(per_90(np.array(sums), appearances, weights[None]).T, columns=list(amounts))
+    rates = np.dstack(list(totals.values())) / nineties(appearances, weights)[..., None]
+    return [pd.DataFrame(fit, columns=list(totals)) for fit in rates]
 
 
 def _changes(rates: dict[Key, FloatArray], people: pd.DataFrame) -> pd.DataFrame:
@@ -103,16 +111,22 @@ def _agreement(rates: dict[Key, FloatArray], people: pd.DataFrame, matches: int)
     ranked = people["ranked"].to_numpy()
     if ranked.sum() < FEWEST_PLAYERS or matches < FEWEST_TO_RESAMPLE:
         return pd.DataFrame(columns=["quantity", "value", "low", "high", "change"])
-    first, tables = pd.DataFrame(rates[STUDY_FIRST][:, ranked]), []
+    first, tables = rates[STUDY_FIRST][:, ranked], []
     for name, key in CHANGES.items():
-        other = pd.DataFrame(rates[key][:, ranked])
-        gain = other - first
+        other = rates[key][:, ranked]
         draws = {
-            "share_gaining": (gain > 0).sum(axis=1) / gain.count(axis=1),
-            "rank_correlation": first.rank(axis=1).corrwith(other.rank(axis=1), axis=1),
+            "share_gaining": (other > first).sum(axis=1) / np.isfinite(first).sum(axis=1),
+            "rank_correlation": _rank_correlations(first, other),
         }
         tables.append(_centred_intervals(pd.DataFrame(draws)).assign(change=name))
     return pd.concat(tables)
+
+
+def _rank_correlations(one: FloatArray, other: FloatArray) -> pd.Series:
+    """Return Spearman's correlation along each row. `corrwith` would loop over them in Python."""
+    a, b = (pd.DataFrame(rates.T).rank() for rates in (one, other))
+    a, b = a - a.mean(), b - b.mean()
+    return (a * b).sum() / ((a**2).sum() * (b**2).sum()) ** 0.5
 
 
 def _centred_intervals(fits: pd.DataFrame) -> pd.DataFrame:

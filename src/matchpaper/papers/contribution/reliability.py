@@ -3,10 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from matchpaper.models.possession.chain import lay_out
-from matchpaper.models.possession.players import by_person
-from matchpaper.models.possession.zones import Grid
-from matchpaper.papers.contribution.comparison import FEWEST_MATCHES, leading_chain, shrinkages
+from matchpaper.models.possession.players import nineties
+from matchpaper.papers.contribution.comparison import FEWEST_MATCHES
 from matchpaper.papers.contribution.players import FEWEST_PLAYERS, measures
 from matchpaper.papers.interface import Tables
 
@@ -14,6 +12,7 @@ SPLITS = 20
 ROLES = 5
 LEAST_SHARE = 0.25  # of a player's minutes, in each half
 
+_Row = dict[str, object]
 _COLUMNS = ["among", "measure", "players", "value", "low", "high"]
 
 
@@ -29,24 +28,20 @@ def split_halves(
     `reliability` has the mean over the splits, `among` all players and within roles. Its interval
     is Fisher's for one split, since resampling matches would add noise and so bias a correlation.
     """
-    grid, order = leading = leading_chain(chains)
-    chain, shrinkage = lay_out(actions, Grid.named(grid), order), shrinkages(chains)[leading]
-    matches, role = len(chain.shots), _roles(actions, appearances, people)
+    matches, role = actions["match"].max() + 1, _roles(actions, appearances, people)
+    halves = np.array([rng.permutation(matches) % 2 for _ in range(SPLITS)], float)
     found = []
-    for _ in range(SPLITS if matches >= FEWEST_MATCHES else 0):
-        half = (rng.permutation(matches) % 2).astype(float)
-        minutes = by_person(appearances["minutes"].to_numpy(), appearances, half[None])[0]
-        used = role.notna() & (minutes / people["minutes"]).between(LEAST_SHARE, 1 - LEAST_SHARE)
-        one, other = (
-            measures(chain, shrinkage, actions, appearances, weights)[used]
-            for weights in (half, 1 - half)
-        )
-        found += [
-            _correlations(one, other, groups).assign(among=among)
+    if matches >= FEWEST_MATCHES:
+        shares = 90 * nineties(appearances, halves) / people["minutes"].to_numpy()
+        usable = (shares >= LEAST_SHARE) & (shares <= 1 - LEAST_SHARE) & role.notna().to_numpy()
+        rates = measures(chains, actions, appearances, np.vstack([halves, 1 - halves]))
+        found = [
+            {"among": among} | row
+            for one, other, used in zip(rates[:SPLITS], rates[SPLITS:], usable, strict=True)
             for among, groups in {"all": role[used] * 0, "role": role[used]}.items()
-            if len(groups) - groups.nunique() >= FEWEST_PLAYERS
+            for row in _correlations(one[used], other[used], groups)
         ]
-    return {"reliability": _pooled(pd.concat(found)) if found else pd.DataFrame(columns=_COLUMNS)}
+    return {"reliability": _pooled(found) if found else pd.DataFrame(columns=_COLUMNS)}
 
 
 def _roles(actions: pd.DataFrame, appearances: pd.DataFrame, people: pd.DataFrame) -> pd.Series:
@@ -56,16 +51,21 @@ def _roles(actions: pd.DataFrame, appearances: pd.DataFrame, people: pd.DataFram
     return pd.Series(np.ceil(place * ROLES))
 
 
-def _correlations(one: pd.DataFrame, other: pd.DataFrame, groups: pd.Series) -> pd.DataFrame:
-    """Return each measure's correlation about the groups' means, and its degrees of freedom."""
-    a, b = (half - half.groupby(groups).transform("mean") for half in (one, other))
-    value = (a * b).sum() / np.sqrt((a**2).sum() * (b**2).sum())
-    table = value.rename_axis("measure").reset_index(name="value")
-    return table.assign(players=len(groups), freedom=len(groups) - groups.nunique() - 2)
+def _correlations(one: pd.DataFrame, other: pd.DataFrame, groups: pd.Series) -> list[_Row]:
+    """Return each measure's correlation about the groups' means, if the players are enough."""
+    if (free := len(groups) - groups.nunique()) < FEWEST_PLAYERS:
+        return []
+    a, b = (
+        half.to_numpy() - half.groupby(groups).transform("mean").to_numpy() for half in (one, other)
+    )
+    with np.errstate(invalid="ignore"):
+        values = (a * b).sum(axis=0) / np.sqrt((a**2).sum(axis=0) * (b**2).sum(axis=0))
+    size = {"players": len(groups), "freedom": free - 2}
+    return [{"measure": name, "value": r, **size} for name, r in zip(one, values, strict=True)]
 
 
-def _pooled(splits: pd.DataFrame) -> pd.DataFrame:
-    means = splits.groupby(["among", "measure"], sort=False, as_index=False).mean()
+def _pooled(splits: list[_Row]) -> pd.DataFrame:
+    means = pd.DataFrame(splits).groupby(["among", "measure"], sort=False, as_index=False).mean()
     with np.errstate(divide="ignore"):
         z, reach = np.arctanh(means["value"].clip(-1, 1)), 1.959964 / np.sqrt(means["freedom"])
     players = means["players"].round().astype(int)
