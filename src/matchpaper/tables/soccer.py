@@ -1,5 +1,8 @@
 """Merge soccer events from any source, and check them against the pitch and the score."""
 
+from collections import Counter
+from collections.abc import Iterator
+
 import pandas as pd
 
 from matchpaper.errors import UserError
@@ -13,27 +16,32 @@ FORMATS = (PLAIN, MARKS, *soccer_feeds.FORMATS)
 SHOOT_OUTS = "Events of shoot-outs"
 # A shot from a side's own third is a freak. Several, and this share of all, are a wrong frame.
 MAX_STRAY_SHOTS, MAX_STRAY_SHARE = 1, 0.1
-_MATCHES_A_BATCH = 50
 
 
 def merge(rows: pd.DataFrame) -> Merged:
     """Return the canonical events. A match that misses its score is kept, and listed."""
     if (is_marks := rows["format"] == MARKS).any():
         return _marks_alone(rows, is_marks)
-    table, counts = _gather(rows)
-    backwards = _backwards(table)
-    if len(backwards) and len(backwards) == table["match"].nunique():
+    tables, counts, seen, backwards = [], Counter[str](), set[str](), set[str]()
+    for table, left_out in _parts(rows):
+        if both := seen & (matches := set(table["match"].unique())):
+            raise UserError(
+                f"Match {min(both)} is in a provider's files and in a table. Remove one."
+            )
+        wrong = table["match"].isin(_backwards(table))
+        for name, match in table[wrong].groupby("match"):
+            counts[f"Events of {_name(match.iloc[0])}, with shots at the wrong end"] = len(match)
+            backwards.add(str(name))
+        tables.append(soccer_play.complete(table[~wrong]) if len(table) else table)
+        counts.update(dict(left_out.to_numpy()) | _missed_scores(tables[-1]))
+        seen |= matches
+    if seen and backwards == seen:
         raise UserError(
             f"{rows['file'].iloc[0]}: shots are at the wrong end in every match. Measure x from "
             "the centre, with the home team attacking +x in every period, whoever has the ball."
         )
-    if len(backwards):
-        wrong = table["match"].isin(backwards)
-        for _, match in table[wrong].groupby("match"):
-            counts[f"Events of {_name(match.iloc[0])}, with shots at the wrong end"] = len(match)
-        table = table[~wrong]
-    table = _completed(table)
-    return Merged(table, merging.tally(counts | _missed_scores(table)))
+    table = pd.concat(tables, ignore_index=True).sort_values(["date", "match"], ignore_index=True)
+    return Merged(table, merging.tally(counts))
 
 
 def _marks_alone(rows: pd.DataFrame, is_marks: pd.Series) -> Merged:
@@ -46,32 +54,18 @@ def _marks_alone(rows: pd.DataFrame, is_marks: pd.Series) -> Merged:
     return events.merge(rows)
 
 
-def _completed(table: pd.DataFrame) -> pd.DataFrame:
-    """Complete the matches in order of date, a few at a time, which bounds the working memory."""
-    batch = table.groupby(["date", "match"], dropna=False).ngroup() // _MATCHES_A_BATCH
-    parts = [soccer_play.complete(table[batch == number]) for number in sorted(batch.unique())]
-    return pd.concat(parts or [table], ignore_index=True)
-
-
-def _gather(rows: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, int]]:
-    """Merge plain tables and providers' files, each in their own way."""
+def _parts(rows: pd.DataFrame) -> Iterator[Merged]:
+    """Merge providers' files and plain tables, each in their own way, and yield them in batches."""
     fed = rows["format"].isin(soccer_feeds.FORMATS)
-    parts = []
     if fed.any():
-        parts.append(soccer_feeds.merge(rows if fed.all() else rows[fed]))
+        yield from soccer_feeds.merge(rows[fed])
     if not fed.all():
         plain = rows[~fed]
         reasons = plain["left_out"].mask(plain["period"] >= SHOOT_OUT, SHOOT_OUTS)
         table, left_out = events.merge(plain.assign(left_out=reasons))
-        parts.append(Merged(table.fillna({"player_id": table["player"]}), left_out))
-    if both := sorted(set(parts[0].table["match"].unique()) & _later_matches(parts)):
-        raise UserError(f"Match {both[0]} is in a provider's files and in a table. Remove one.")
-    counts = pd.concat(part.left_out for part in parts).groupby("reason")["count"].sum()
-    return pd.concat([part.table for part in parts], ignore_index=True), counts.to_dict()
-
-
-def _later_matches(parts: list[Merged]) -> set[str]:
-    return {match for part in parts[1:] for match in part.table["match"].unique()}
+        yield Merged(table.head(0), left_out)
+        for _, batch in table.groupby(soccer_play.batches(table)):
+            yield Merged(batch.fillna({"player_id": batch["player"]}), merging.tally({}))
 
 
 def _backwards(table: pd.DataFrame) -> pd.Index:
@@ -85,8 +79,11 @@ def _backwards(table: pd.DataFrame) -> pd.Index:
 def _missed_scores(table: pd.DataFrame) -> dict[str, int]:
     """Name each match whose goals do not add up to its score, with the number of goals amiss."""
     enough = (table["type"] == "goal") | ~table["match"].duplicated()
+    totals = events.totals(table[enough], POINTS).dropna(subset=events.FINALS)
     counts = {}
-    for _, match in events.totals(table[enough], POINTS).dropna(subset=events.FINALS).iterrows():
+    for _, match in totals.query(
+        "home_points != home_final or away_points != away_final"
+    ).iterrows():
         home, away, home_final, away_final = match[["home_points", "away_points", *events.FINALS]]
         reason = (
             f"Goals amiss in {_name(match)}, which ended {home_final}-{away_final} "

@@ -5,11 +5,14 @@ A parsed match is a `HEADER` row of details, a `SQUAD` row naming each player, a
 They meet only here, so that a new list means no match is parsed again.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
 from matchpaper.tables import events, merging
 from matchpaper.tables.merging import Merged
+from matchpaper.tables.soccer_play import batches
 from matchpaper.tables.soccer_types import OFF_THE_BALL, SHOTS
 
 HEADER, SQUAD, LISTING = "_header", "_squad", "_listing"
@@ -28,26 +31,42 @@ _DETAILS = ["date", "season", "home", "away", *events.FINALS]
 _EVENT = ["match", "period", "seconds", "team", "player_id", "type", "outcome", *events.POSITIONS]
 
 
-def merge(rows: pd.DataFrame) -> Merged:
-    """Return the events of the matches, with names for ids and the home side attacking +x."""
+def merge(rows: pd.DataFrame) -> Iterator[Merged]:
+    """Yield the events of a few matches at a time, with names for ids and home attacking +x.
+
+    The first part has no events, and counts the matches that are left out.
+    """
+    matches, counts = _matches(rows)
+    names = _usual(rows.loc[rows["type"] == SQUAD, ["player_id", "player"]], "player_id", "player")
+    yield Merged(_canonical(rows[_EVENT].head(0), matches, names), merging.tally(counts))
+    for _, batch in rows[_EVENT].groupby(_batch_of_each(rows, matches)):
+        played, turned = _facing_forward(batch)
+        yield Merged(_canonical(_in_order(played), matches, names), merging.tally({TURNED: turned}))
+
+
+def _matches(rows: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, int]]:
+    """Return each match's details, `file` and `list`, and counts of the matches left out."""
     sizes = rows["file"].value_counts()
     headers, listings = (rows[rows["type"] == kind] for kind in (HEADER, LISTING))
     unique, listings = _fullest(headers, sizes), _fullest(listings, sizes)
     # Only these providers have lists, and a match with a date of its own needs none.
     needs_list = unique["date"].isna() & unique["format"].isin(["statsbomb", "wyscout"])
     unlisted = needs_list & ~unique.index.isin(listings.index) & (len(listings) > 0)
-    matches = _described(unique[~unlisted], listings)
     counts = rows["left_out"].value_counts().to_dict()
     counts[NOT_LISTED] = counts.get(NOT_LISTED, 0) + int(unlisted.sum())
     counts[NO_EVENTS] = int((~listings.index.isin(unique.index)).sum())
     counts[COPIES] = len(headers) - len(unique)
+    return _described(unique[~unlisted], listings), counts
 
-    own = rows["file"] == rows["match"].map(matches["file"])
-    listed = rows["file"] == rows["match"].map(matches["list"])
-    played = rows.loc[(own | listed) & (rows["period"] > 0), _EVENT]
-    played, counts[TURNED] = _facing_forward(played)
-    names = _usual(rows.loc[rows["type"] == SQUAD], "player_id", "player")
-    return Merged(_canonical(_in_order(played), matches, names), merging.tally(counts))
+
+def _batch_of_each(rows: pd.DataFrame, matches: pd.DataFrame) -> pd.Series:
+    """Number the batch of each event that comes from its match's own file or list."""
+    parts = rows.groupby(["match", "file"], dropna=False)
+    keys = parts.size().index.to_frame(index=False)
+    chosen = matches.assign(batch=batches(matches.reset_index()).to_numpy()).reindex(keys["match"])
+    chosen = chosen.set_axis(keys.index)
+    batch = chosen["batch"].where(chosen[["file", "list"]].eq(keys["file"], axis=0).any(axis=1))
+    return batch.take(parts.ngroup()).set_axis(rows.index).where(rows["period"] > 0)
 
 
 def _fullest(rows: pd.DataFrame, sizes: pd.Series) -> pd.DataFrame:
@@ -116,14 +135,19 @@ def _facing_forward(rows: pd.DataFrame) -> tuple[pd.DataFrame, int]:
 
 
 def _canonical(rows: pd.DataFrame, matches: pd.DataFrame, names: pd.Series) -> pd.DataFrame:
-    place = matches.index.get_indexer(rows["match"])
-    details = matches[[*_DETAILS, "home_id"]].take(place).set_axis(rows.index)
+    details = _looked_up(matches[[*_DETAILS, "home_id"]], rows["match"])
     at_home = rows["team"] == details.pop("home_id")
     table = rows.assign(
         **details,
         **rows[events.POSITIONS].mul(np.where(at_home, 1, -1), axis="index") + 0.0,  # never -0.0
         team=details["home"].where(at_home, details["away"]),
-        player=rows["player_id"].map(names),
+        **_looked_up(names.to_frame(), rows["player_id"]),
         chain=pd.Series(pd.NA, rows.index, "Int64"),
     )
     return table[list(events.COLUMNS)].astype(events.COLUMNS).reset_index(drop=True)
+
+
+def _looked_up(table: pd.DataFrame, keys: pd.Series) -> pd.DataFrame:
+    """Return the row of each key. `map` would make a Python string of every one."""
+    codes, distinct = keys.factorize(use_na_sentinel=False)
+    return table.reindex(distinct).take(codes).set_axis(keys.index)

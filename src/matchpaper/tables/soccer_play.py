@@ -11,12 +11,18 @@ from matchpaper.tables.soccer_types import CHANGES, HALF_LENGTH, OFF_THE_BALL, P
 CARRY_METRES = (3.0, 60.0)
 CARRY_SECONDS = 15.0
 KICK_OFF_METRES = 5.0
+MATCHES_A_BATCH = 50
 
 _PERIOD = ["match", "period"]
 _GAINS = ("take_on", "tackle", "duel", "interception", "recovery", "touch", "keeper_claim")
 _AFTER_A_CARRY = ("pass", "shot", "take_on", "miscontrol", "clearance", "touch")
 # Metres from its own goal line at which an event is put, and beyond which it cannot be.
 _NEAR_GOAL = {"goal_kick": (5.5, 16.5), "save": (1.0, 30.0)}
+
+
+def batches(rows: pd.DataFrame) -> pd.Series:
+    """Number runs of matches in order of date. Working on one at a time bounds the memory."""
+    return rows.groupby(["date", "match"], dropna=False).ngroup() // MATCHES_A_BATCH
 
 
 def complete(events: pd.DataFrame) -> pd.DataFrame:
