@@ -8,14 +8,19 @@ from types import SimpleNamespace
 import kloppy
 import pandas as pd
 import pytest
+from kloppy import statsbomb, wyscout
 
 from matchpaper.commands.check import run
 from matchpaper.errors import UserError
 from matchpaper.pipeline.folder import STAGED
 from matchpaper.pipeline.jobs import read as read_job
 from matchpaper.readers.files import Reader, combine
+from matchpaper.readers.soccer.actions import NOWHERE
+from matchpaper.readers.soccer.conversion import convert
+from matchpaper.readers.soccer.statsbomb import without_unused
+from matchpaper.readers.soccer.wyscout_v2 import actions_of
 from matchpaper.study.files import find_files
-from matchpaper.tables import soccer_feeds
+from matchpaper.tables import soccer_feeds, soccer_play
 from matchpaper.tables.events import totals
 from matchpaper.tables.minutes import minutes_played
 from matchpaper.tables.sides import sides
@@ -133,6 +138,54 @@ def test_wyscout_match_row_by_row():
     minutes = minutes_played(table).set_index("player_id")["minutes"].to_dict()
     assert minutes == {"11": 1.25, "12": 46.25, "13": 45, "21": 46.25, "22": 26.25}
     assert left_out == {soccer_feeds.NO_EVENTS: 1}
+
+
+def as_ours(action, event):
+    """Say what kloppy's reading of Wyscout's version 2 leaves in the raw event."""
+    kind = event.raw_event["subEventId"]
+    if kind == 11:
+        action.type = "take_on"
+    elif action.type == "recovery":
+        action.type = "touch" if kind == 72 else ""
+    if event.result and event.result.name == "POST":  # it exchanges the two posts
+        action.end = action.end[0], round(100 - action.end[1], 2)
+    if action.end in ((0, 0), (100, 100)):
+        action.end = NOWHERE
+    if action.start in ((0, 0), (100, 100)) and action.type != "corner":
+        action.start = NOWHERE
+
+
+def test_wyscout_version_2_is_read_as_kloppy_reads_it():
+    raw = json.loads((SAMPLES / "wyscout_events_v2.json").read_bytes())
+    ours = actions_of(raw["events"], *raw["teams"])
+    for duel in (item for item in raw["events"] if item["eventName"] == 1):
+        duel["tags"] = [tag for tag in duel["tags"] if tag["id"] != INTERCEPTION]
+    save("match.json", raw)
+    assert len(ours) == 1451
+    assert ours == convert(wyscout.load("match.json", coordinates="wyscout"), as_ours)
+
+
+def test_statsbomb_events_that_kloppy_is_spared_change_nothing():
+    events, lineups = (SAMPLES / f"statsbomb_15986_{part}.json" for part in ("event", "lineup"))
+    whole, pruned = (
+        convert(statsbomb.load(source, lineups, coordinates="statsbomb"))
+        for source in (events, without_unused(events.read_bytes()))
+    )
+    assert pruned == whole
+
+
+def test_batches_of_matches_merge_as_one(monkeypatch):
+    save_wyscout(501), save_wyscout(500), save_wyscout_list(score=3)
+    Path("data/plain.csv").write_text(PLAIN)
+    table, left_out = read("data")
+    assert list(table["match"].drop_duplicates()) == ["500", "501", "7"]
+    monkeypatch.setattr(soccer_play, "MATCHES_A_BATCH", 1)
+    batched = read("data")
+    assert batched[0].equals(table)
+    assert batched[1] == left_out
+    Path("data/plain.csv").write_text(PLAIN.replace("\n7,", "\n500,"))
+    with pytest.raises(UserError, match="Match 500 is in a provider's files and in a table"):
+        read("data")
 
 
 def test_a_match_that_misses_its_score_is_named(capsys):

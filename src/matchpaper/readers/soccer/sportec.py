@@ -7,8 +7,9 @@ import pandas as pd
 from kloppy import sportec
 from kloppy.domain import Event
 
-from matchpaper.readers.soccer import rows
-from matchpaper.readers.soccer.actions import Action, convert
+from matchpaper.readers.soccer.actions import Action
+from matchpaper.readers.soccer.conversion import convert, full_names, header
+from matchpaper.readers.soccer.rows import match_rows
 
 
 def read(match: str, events: bytes, information: bytes) -> pd.DataFrame:
@@ -26,10 +27,11 @@ def read(match: str, events: bytes, information: bytes) -> pd.DataFrame:
             action.start, action.end = (
                 (pitch.x_dim.max - x, pitch.y_dim.max - y) for x, y in (action.start, action.end)
             )
-    details = rows.header(dataset.metadata, match)
+    details = header(dataset.metadata, match)
     if season := re.search(rb'\bSeason="(\d{4})', information):
         details["season"] = int(season[1])
-    return rows.match_rows(details, actions, dataset.metadata, {})
+    system = dataset.metadata.coordinate_system
+    return match_rows(details, full_names(dataset.metadata), actions, system)
 
 
 def _amend(action: Action, event: Event) -> None:

@@ -1,50 +1,58 @@
-"""Wyscout's events, versions 2 and 3, and its lists of matches."""
+"""Wyscout's matches, in versions 2 and 3, and its lists of matches."""
 
 import io
 import json
 import re
 from collections.abc import Iterator
 from datetime import date
-from typing import Any
 
 import pandas as pd
 from kloppy import wyscout
-from kloppy.domain import Event
+from kloppy.domain import Event, WyscoutCoordinateSystem
+from pydantic_core import from_json
 
 from matchpaper.errors import UserError
 from matchpaper.readers.row import Record, to_frame
-from matchpaper.readers.soccer import rows
-from matchpaper.readers.soccer.actions import NOWHERE, Action, convert
+from matchpaper.readers.soccer.actions import Action
+from matchpaper.readers.soccer.conversion import convert
+from matchpaper.readers.soccer.rows import match_rows, record_of
+from matchpaper.readers.soccer.wyscout_v2 import PERIODS, Json, actions_of
 from matchpaper.tables.soccer_feeds import COLUMNS, LISTING
 
-Json = dict[str, Any]
-
-_PERIODS = {"1H": 1, "2H": 2, "E1": 3, "E2": 4, "1E": 3, "2E": 4}
 _STARTING_MINUTES = {1: 0, 2: 45, 3: 90, 4: 105}
-# Version 2's numbers for an event, its sub-events and its tags.
-_DUEL, _ATTACKING_DUEL, _ACCELERATION = 1, 11, 70
-_OWN_GOAL, _INTERCEPTION = {"id": 102}, {"id": 1401}
-_PLACEHOLDERS = ((0, 0), (100, 100))
 
 
 def read(match: str, events: bytes) -> pd.DataFrame:
-    """Return the rows of one match."""
-    raw = json.loads(events)
+    """Return the rows of one match. Its first team is at home unless its details say otherwise."""
+    raw = from_json(events.decode("utf-8-sig"))
     if not isinstance(raw, dict) or not {"events", "teams", "players"} <= raw.keys():
         raise UserError("lacks Wyscout's teams and players. Save one match a file, with both.")
-    if is_v3 := "type" in raw["events"][0]:
+    home, away = raw["teams"]
+    details: Json = {"match": str(raw["events"][0].get("matchId") or match)}
+    details |= {"home_id": home, "away_id": away}
+    if "type" in raw["events"][0]:
         dataset = wyscout.load(io.BytesIO(events), coordinates="wyscout", data_version="V3")
         actions = convert(dataset, _amend_v3) + list(_changes_v3(raw))
+        details |= _details(raw["match"])
     else:
-        dataset = wyscout.load(_repaired(raw), coordinates="wyscout", data_version="V2")
-        actions = convert(dataset, _amend_v2)
-    details = rows.header(dataset.metadata, match) | (_details(raw["match"]) if is_v3 else {})
+        actions = actions_of(raw["events"], home, away)
     for side in ("home", "away"):
         team = raw["teams"][details[f"{side}_id"]]["team"]
         details[side] = _unescaped(team.get("name") or team["officialName"])
+    return match_rows(details, _names(raw, actions), actions, WyscoutCoordinateSystem())
+
+
+def _names(raw: Json, actions: list[Action]) -> dict[str, str]:
+    """Return the players' usual names by id. The squads of the public data overlook a few."""
     people = [entry["player"] for squad in raw["players"].values() for entry in squad if entry]
-    names = {str(player["wyId"]): _unescaped(player.get("shortName") or "") for player in people}
-    return rows.match_rows(details, actions, dataset.metadata, names)
+    named = {
+        str(one["wyId"]): _unescaped(
+            one.get("shortName") or f"{one['firstName']} {one['lastName']}"
+        )
+        for one in people
+    }
+    others = {action.player for action in actions if action.player} - named.keys()
+    return named | {key: f"Player {key}" for key in sorted(others)}
 
 
 def read_list(matches: bytes) -> pd.DataFrame:
@@ -52,7 +60,7 @@ def read_list(matches: bytes) -> pd.DataFrame:
     records: list[Record] = []
     for match in json.loads(matches):
         if match.get("status", "Played") == "Played":
-            found = [_details(match) | {"type": LISTING}, *rows.records_of(_changes_v2(match))]
+            found = [_details(match) | {"type": LISTING}, *map(record_of, _changes_v2(match))]
             records += [record | {"match": str(match["wyId"])} for record in found]
     return to_frame(records, COLUMNS)
 
@@ -67,39 +75,6 @@ def _details(match: Json) -> Record:
         final = max(team["score"], team.get("scoreET") or 0)
         details |= {f"{team['side']}_id": key, f"{team['side']}_final": final}
     return details
-
-
-def _repaired(raw: Json) -> io.BytesIO:
-    """Return version 2 events that kloppy reads whole."""
-    known = {
-        key: {entry["player"]["wyId"] for entry in squad if entry}
-        for key, squad in raw["players"].items()
-    }
-    for event in raw["events"]:
-        # kloppy takes the event before an intercepting duel for its twin, even a pass or a shot.
-        if event.get("eventId", event.get("eventName")) == _DUEL:
-            event["tags"] = [tag for tag in event["tags"] if tag != _INTERCEPTION]
-        if len(event["positions"]) == 1:
-            event["positions"].append({"x": 0, "y": 0})
-        if (player := event["playerId"]) and player not in known[team := str(event["teamId"])]:
-            known[team].add(player)
-            unnamed = {"wyId": player, "firstName": "Player", "lastName": str(player)}
-            raw["players"][team].append({"player": unnamed})
-    return io.BytesIO(json.dumps(raw, check_circular=False).encode())
-
-
-def _amend_v2(action: Action, event: Event) -> None:
-    raw = event.raw_event
-    if _OWN_GOAL in raw["tags"] and not event.event_id.startswith(("interception", "card")):
-        action.outcome = "own_goal"
-    elif raw["subEventId"] == _ATTACKING_DUEL:
-        action.type = "take_on"
-    elif action.type == "recovery":  # kloppy's name for any other touch
-        action.type = "" if raw["subEventId"] == _ACCELERATION else "touch"
-    if action.end in _PLACEHOLDERS:
-        action.end = NOWHERE
-    if action.start in _PLACEHOLDERS and action.type != "corner":
-        action.start = NOWHERE
 
 
 def _amend_v3(action: Action, event: Event) -> None:
@@ -141,15 +116,15 @@ def _clock(minute: int, periods: int) -> tuple[int, float]:
 def _changes_v3(raw: Json) -> Iterator[Action]:
     """Yield the substitutions, and the cards given for fouls, which kloppy passes over."""
     for team, periods in (raw.get("substitutions") or {}).items():
-        for name in filter(_PERIODS.get, periods or ()):
+        for name in filter(PERIODS.get, periods or ()):
             for second, change in periods[name].items():
                 for key, kind in (("out", "player_off"), ("in", "player_on")):
                     for player in change.get(key, []):
                         who = str(player["playerId"])
-                        yield Action(_PERIODS[name], float(second), team, who, kind)
+                        yield Action(PERIODS[name], float(second), team, who, kind)
     for event in raw["events"]:
         kinds = event["type"]["secondary"]
-        if "foul" in kinds and (period := _PERIODS.get(event["matchPeriod"])):
+        if "foul" in kinds and (period := PERIODS.get(event["matchPeriod"])):
             seconds = 60.0 * (event["minute"] - _STARTING_MINUTES[period]) + event["second"]
             team, who = str(event["team"]["id"]), str(event["player"]["id"])
             for card in [kind for kind in ("red_card", "yellow_card") if kind in kinds][:1]:
