@@ -5,13 +5,15 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 
 from matchpaper.errors import UserError
+from matchpaper.publish.fonts import link_fonts
 
 _PREFIX = Path(sys.prefix)
+_FONTS = ".fonts"  # beside the source
 # conda-forge's Quarto works only in an activated environment.
 _ACTIVATE = 'for s in "$CONDA_PREFIX"/etc/conda/activate.d/*.sh; do . "$s"; done; exec "$0" "$@"'
 # Quarto exits 0 after these.
@@ -38,13 +40,15 @@ def quarto_version() -> str:
 def render(source: Path) -> list[Path]:
     """Render a .qmd to HTML and PDF beside it."""
     require_quarto()
+    link_fonts(source.parent / _FONTS)
+    started = time.monotonic()
     answer = _quarto(
         ["render", source.name, "--to", "html,typst-smart", "--metadata-file", "formats.yml"],
         source.parent,
     )
     assert answer is not None
     log = re.sub(r"\x1b\[[0-9;]*m", "", answer.stdout + answer.stderr)
-    print(log, flush=True)
+    print(log, f"Quarto took {time.monotonic() - started:.2f} s", sep="\n", flush=True)
     fault = _SILENT_FAULTS.search(log) or re.search(r"(?im)^error.*$", log)
     if fault or answer.returncode:
         cause = fault[0].strip() if fault else f"exit status {answer.returncode}"
@@ -59,7 +63,7 @@ def _quarto(
     if program is None:
         return None
     command = [program, *arguments]
-    environment = os.environ | {"SOURCE_DATE_EPOCH": "0", "TYPST_FONT_PATHS": str(_fonts())}
+    environment = os.environ | {"SOURCE_DATE_EPOCH": "0", "TYPST_FONT_PATHS": _FONTS}
     prefix = Path(program).parents[1]
     if (prefix / "conda-meta").is_dir():
         command = ["bash", "-c", _ACTIVATE, *command]
@@ -72,10 +76,3 @@ def _quarto(
         encoding="utf-8",
         errors="replace",
     )
-
-
-def _fonts() -> Path:
-    """Return matplotlib's fonts, so that text and figures share one on every machine."""
-    matplotlib = find_spec("matplotlib")
-    assert matplotlib is not None
-    return Path(str(matplotlib.origin)).parent / "mpl-data" / "fonts" / "ttf"

@@ -9,6 +9,7 @@ import yaml
 
 from matchpaper.pipeline.job import Job
 from matchpaper.publish.changes import verdicts
+from matchpaper.publish.fonts import letters_without_a_font
 from matchpaper.publish.quarto import render
 from matchpaper.publish.sources import text_sources
 from matchpaper.publish.templates import fill
@@ -29,6 +30,8 @@ def run(job: Job) -> None:
     words = text_sources(job.study, paper)
     text, summary = fill(words.template, context)
     summary |= {"verdicts": dict(verdicts(context["f"])), "stamp": job.spec["stamp"]}
+    drawn = "".join(path.read_text("utf-8") for path in figures.glob("*.svg"))
+    summary["no_font"] = letters_without_a_font(text + drawn)
     page.mkdir(exist_ok=True)
     # Quarto writes beside its source and Typst cannot read above it, so each render has a folder.
     # It is not in the study, because Quarto reads brackets in a path as a pattern and stalls.
