@@ -5,6 +5,7 @@ channels:
 dependencies:
   - python=3.12
   - quarto=1.9.38
+  - actionlint=1.7.12
   - pip
   - pip:
       - --constraint constraints.txt

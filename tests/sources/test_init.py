@@ -10,6 +10,8 @@ from matchpaper.commands import init
 from matchpaper.study.loading import load_study
 from matchpaper.study.sources import FETCHED_FOLDERS, named_sources
 
+ACTIONLINT = shutil.which("actionlint", path=f"{sys.prefix}/bin") or shutil.which("actionlint")
+
 
 def test_the_public_example_names_its_sources_and_takes_a_contact(tmp_path):
     run("init", tmp_path, "--example", "public", "--contact", "me@example.org")
@@ -49,8 +51,7 @@ def test_every_source_is_cached_and_kept_out_of_the_repository(tmp_path):
     assert {f"/{path}/" for path in cached} <= set((tmp_path / ".gitignore").read_text().split())
 
 
-@pytest.mark.slow
-@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on PATH")
+@pytest.mark.skipif(not ACTIONLINT, reason="actionlint is not installed")
 def test_the_workflow_passes_actionlint(tmp_path):
     init.run(tmp_path, "public", "", github_pages=True)
-    subprocess.run(["actionlint", init.WORKFLOW], cwd=tmp_path, check=True)
+    subprocess.run([ACTIONLINT, init.WORKFLOW], cwd=tmp_path, check=True)
