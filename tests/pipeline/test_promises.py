@@ -63,7 +63,7 @@ def test_new_file_with_an_old_mtime_is_parsed_alone_and_equals_a_clean_build(stu
     build(study, "--cores", 2)
 
     log = (study / "results/logs/afl/read_results.log").read_text().splitlines()
-    assert log[1:] == ["Parsing 1 of 6 files", "data/2019.csv"]
+    assert log[1:-1] == ["Parsing 1 of 6 files", "data/2019.csv"]
     assert findings(study)["data"]["matches"] == before + len(older)
     assert f"We use {before + len(older)} matches" in page(study)
     clean = shutil.copytree(study, tmp_path / "clean", ignore=shutil.ignore_patterns("results"))

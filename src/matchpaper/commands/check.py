@@ -1,17 +1,18 @@
 """`matchpaper check`: say what data files hold and what is wrong with them."""
 
+import os
 import sys
 from collections.abc import Iterator, Mapping
-from concurrent.futures import ProcessPoolExecutor
-from itertools import repeat
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import pandas as pd
 
 from matchpaper.errors import UserError
 from matchpaper.publish.csv import to_csv
+from matchpaper.readers.batches import Batch, map_batches
 from matchpaper.readers.files import KINDS, Reader, combine
-from matchpaper.readers.soccer.sources import Source
 from matchpaper.study.files import find_files
 from matchpaper.tables import events, soccer
 from matchpaper.tables.merging import Merged
@@ -20,7 +21,6 @@ from matchpaper.tables.sides import sides
 from matchpaper.tables.soccer_types import POINTS, SHOTS
 
 MAX_NAMES_LISTED = 30
-_MATCHES_WORTH_A_POOL = 16
 
 
 def run(kind: str, paths: list[str], as_csv: bool, provider: str | None = None) -> None:
@@ -31,7 +31,7 @@ def run(kind: str, paths: list[str], as_csv: bool, provider: str | None = None) 
         raise UserError("--provider is for soccer events. Leave it out.")
     frames, files, problems = _read_all(Reader(kind, None, provider), find_files(paths, Path.cwd()))
     if frames:
-        rows = pd.concat(frames, ignore_index=True)
+        rows = pd.concat(frames, names=["file"]).reset_index("file").reset_index(drop=True)
         try:
             merged = combine(kind, rows)
         except UserError as error:
@@ -53,28 +53,28 @@ def _write(text: str) -> None:
 
 def _read_all(
     reader: Reader, files: Mapping[str, Path]
-) -> tuple[list[pd.DataFrame], int, list[str]]:
+) -> tuple[dict[str, pd.DataFrame], int, list[str]]:
     """Return the rows of each source that can be read, its number of files, and the faults."""
     sources = reader.sources(files)
-    tasks = repeat(reader), sources, [[files[name] for name in source.names] for source in sources]
-    if sum(bool(source.provider) for source in sources) > _MATCHES_WORTH_A_POOL:
-        with ProcessPoolExecutor() as pool:
-            found = list(pool.map(_attempt, *tasks))
-    else:
-        found = list(map(_attempt, *tasks))
+    batches = map_batches(partial(_attempt, reader), sources, files, os.cpu_count() or 1)
+    found = list(chain.from_iterable(batches))
     problems = [result for result in found if isinstance(result, str)]
     read = {s: rows for s, rows in zip(sources, found, strict=True) if not isinstance(rows, str)}
     if not problems and all(rows.empty for rows in read.values()):
         listed = ", ".join(files)
-        return [], 0, [f"{listed}: no rows of {reader.kind}. Check that this is the right path."]
-    return list(read.values()), sum(len(source.names) for source in read), problems
+        return {}, 0, [f"{listed}: no rows of {reader.kind}. Check that this is the right path."]
+    frames = {source.names[0]: rows for source, rows in read.items()}
+    return frames, sum(len(source.names) for source in read), problems
 
 
-def _attempt(reader: Reader, source: Source, paths: list[Path]) -> pd.DataFrame | str:
-    try:
-        return reader.read(source, paths).assign(file=source.names[0])
-    except UserError as error:
-        return str(error)
+def _attempt(reader: Reader, batch: Batch) -> list[pd.DataFrame | str]:
+    found: list[pd.DataFrame | str] = []
+    for source, paths in batch.items():
+        try:
+            found.append(reader.read(source, paths))
+        except UserError as error:
+            found.append(str(error))
+    return found
 
 
 def _as_csv(kind: str, table: pd.DataFrame) -> str:

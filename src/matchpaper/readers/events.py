@@ -1,6 +1,7 @@
 """Read a file of play by play: AFL match chains, a soccer provider's, or a plain table."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -9,7 +10,7 @@ from matchpaper.errors import UserError
 from matchpaper.readers import chains, marks, plain_events
 from matchpaper.readers.columns import Columns
 from matchpaper.readers.content import load
-from matchpaper.readers.layout import TOTALS, Header, Table, find_tables
+from matchpaper.readers.layout import Header, find_tables
 from matchpaper.readers.row import to_frame
 from matchpaper.readers.soccer.sources import Source
 from matchpaper.tables import events, soccer
@@ -59,22 +60,18 @@ def read(
 ) -> pd.DataFrame:
     """Return the canonical columns of events, with each row's `format`, `row` and `left_out`."""
     tables = find_tables(load(path, unpack=chains.unpack), headers)
-    frames = [_read_table(header, table, sport) for header, table in tables]
+    frames = [
+        Columns(table).read(partial(_parse, header, sport), _DTYPES) for header, table in tables
+    ]
     return pd.concat([to_frame([], _DTYPES), *frames], ignore_index=True)
 
 
-def _read_table(header: Header, table: Table, sport: str | None) -> pd.DataFrame:
-    cells = Columns(table)
-    totals = to_frame([{"left_out": TOTALS}] * cells.totals, _DTYPES)
-    if cells.where.empty:
-        return totals
+def _parse(header: Header, sport: str | None, cells: Columns) -> pd.DataFrame:
     if header is plain_events.HEADER:
-        rows = plain_events.read(cells, sport)
-    elif header is marks.HEADER:
-        rows = marks.read(cells)
-    else:
-        rows = chains.read_csv(cells) if header is chains.CSV else chains.read_json(cells)
-    return pd.concat([rows.reindex(columns=totals.columns).astype(totals.dtypes), totals])
+        return plain_events.read(cells, sport)
+    if header is marks.HEADER:
+        return marks.read(cells)
+    return chains.read_csv(cells) if header is chains.CSV else chains.read_json(cells)
 
 
 def _require_sport(found: str, wanted: str | None) -> None:

@@ -1,19 +1,22 @@
 """Read a file of scores: a match page from AFL Tables, or a plain table with one row a score."""
 
 import re
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
 from matchpaper.readers import afltables, plain
+from matchpaper.readers.columns import Columns
 from matchpaper.readers.content import is_page, load
-from matchpaper.readers.layout import Layout, parse_table
+from matchpaper.readers.layout import Header, find_tables
 from matchpaper.readers.match import describe_match
-from matchpaper.readers.row import Record, Row, to_frame
+from matchpaper.readers.row import Row, to_frame
 from matchpaper.tables.matches import POINTS_PER_GOAL
 from matchpaper.tables.names import identity, letters, team_name
 from matchpaper.tables.scores import COLUMNS, QUARTERS
 
+_DTYPES = COLUMNS | {"format": "str"}
 _PERIOD = re.compile(r"(?:q|qtr|quarter)?([1-9])(?:st|nd|rd|th|[.,]0+)?(?:q|qtr|quarter)?")
 _EXTRA_TIME = re.compile(r"(?:et|extratime)([1-9])")
 _CLOCK = re.compile(r"(?:0?([01]):)?(\d\d?):([0-5]\d)|(\d\d?)m(?:in)?(?:([0-5]?\d)s(?:ec)?)?")
@@ -30,21 +33,25 @@ def read(path: Path) -> pd.DataFrame:
     """Return the canonical columns of scores, with each row's `format`, `row` and `left_out`."""
     content = load(path, pages=True)
     if isinstance(content, str) and is_page(content):
-        records = afltables.parse(content)
-    else:
-        records = parse_table(content, [LAYOUT])
-    return to_frame(records, COLUMNS | {"format": "str"})
+        return to_frame(afltables.parse(content), _DTYPES)
+    frames = [Columns(table).read(_parse, _DTYPES) for _, table in find_tables(content, [HEADER])]
+    return pd.concat([to_frame([], _DTYPES), *frames], ignore_index=True)
 
 
-def _parse(row: Row) -> Record:
-    return {
-        **describe_match(row, "plain"),
-        "period": period(row),
-        "seconds": elapsed(row),
-        "period_seconds": _duration(row, "length") if row.text("length") else None,
-        "side": _side(row),
-        "points": _points(row),
-    }
+def _parse(cells: Columns) -> pd.DataFrame:
+    match = partial(describe_match, format_name="plain")
+    return cells.records(match, [*plain.MATCH, *plain.DETAILS]).assign(
+        row=cells.where,
+        period=cells.joint(period, ["period"], "int64"),
+        seconds=cells.joint(elapsed, ["seconds"], "float64"),
+        period_seconds=cells.each(_length, "length", "float64"),
+        side=cells.joint(_side, ["home", "away", "team"], "str"),
+        points=cells.joint(_points, ["points"], "int64"),
+    )
+
+
+def _length(row: Row, field: str) -> float | None:
+    return _duration(row, field) if row.text(field) else None
 
 
 def _compact(row: Row, field: str) -> str:
@@ -101,8 +108,7 @@ def _points(row: Row) -> int:
     raise row.bad("points", "is not a score. Write goal or behind")
 
 
-LAYOUT = Layout(
-    _parse,
+HEADER = Header(
     required={
         **plain.MATCH,
         "period": ["quarter", "qtr", "period"],
