@@ -113,3 +113,8 @@ def test_snakemake_builds_the_same_site(tmp_path):
     subprocess.run(command, cwd=Path(__file__).parents[2], check=True, capture_output=True)
     assert "Read the paper" in (tmp_path / "results/site/index.html").read_text("utf-8")
     assert build(tmp_path, "--", "--printshellcmds") == set()
+
+
+def test_a_missing_executor_says_what_to_install(tmp_path):
+    done = run("build", scoring_study(tmp_path), "--", "--executor", "absent", ok=False)
+    assert "pip install snakemake-executor-plugin-absent" in done.stderr

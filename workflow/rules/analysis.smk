@@ -13,6 +13,7 @@ checkpoint select:
         left_out=f"{PAPER}/left_out.zip",
     log:
         "logs/{competition}/{paper}/select.log",
+    priority: SHARED_FIRST
     threads: 1
     resources:
         mem_mb=2000,
@@ -48,6 +49,7 @@ for paper in plan.catalogue.values():
                 f"logs/{{competition}}/{{paper}}/{step.name}.log",
             wildcard_constraints:
                 paper=paper.name,
+            priority: 1 + sum(step.name in later.needs for later in paper.steps)
             threads: 1
             resources:
                 mem_mb=step.memory_mb + 500,  # Snakemake runs beside the step

@@ -3,6 +3,7 @@ rule simulate_league:
         directory(f"{COMPETITION}/simulated"),
     log:
         "logs/{competition}/simulate_league.log",
+    priority: SHARED_FIRST
     threads: 1
     resources:
         mem_mb=1500,
@@ -28,6 +29,7 @@ rule read:
         f"{COMPETITION}/data/{{kind}}.zip",
     log:
         "logs/{competition}/read_{kind}.log",
+    priority: SHARED_FIRST
     threads: lambda w: plan.reading_cores(w.competition, w.kind)
     resources:
         mem_mb=lambda w, threads: 2000 + 300 * threads,

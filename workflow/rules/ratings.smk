@@ -6,6 +6,7 @@ rule ratings:
         model=f"{COMPETITION}/ratings.json",
     log:
         "logs/{competition}/ratings.log",
+    priority: SHARED_FIRST
     threads: 1
     resources:
         mem_mb=1000,

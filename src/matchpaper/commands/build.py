@@ -8,7 +8,9 @@ from pathlib import Path
 from matchpaper.commands.progress import live_progress
 from matchpaper.errors import UserError
 from matchpaper.papers.settings import unknown
-from matchpaper.pipeline.folder import SITE, STAGED, claim
+from matchpaper.pipeline.digests import digest
+from matchpaper.pipeline.folder import SETTLED, SITE, STAGED, claim, write_atomically
+from matchpaper.pipeline.launch import start_server
 from matchpaper.pipeline.plan import Plan, open_plan
 from matchpaper.pipeline.publishing import CHANGES, publish, report_is_current
 from matchpaper.pipeline.running import Run, run_snakemake
@@ -16,6 +18,8 @@ from matchpaper.publish.changes import Change
 from matchpaper.publish.numbers import plural
 from matchpaper.publish.pages import Entry
 from matchpaper.publish.quarto import require_quarto
+
+Targets = dict[Path, str]  # staged files, with the stamps that they should have
 
 _VERDICTS_SHOWN = 5
 
@@ -36,18 +40,14 @@ def run(folder: Path, request: Request) -> None:
     started = time.monotonic()
     plan = open_plan(folder.resolve())
     chosen = _choose(plan, request.papers)
-    last = "page" if request.render else "report"
-    targets = [STAGED / competition / paper / last for competition, paper in chosen]
-    targets += [
-        STAGED / key / f"{model}.json"
-        for key, paper in chosen
-        for model in plan.catalogue[paper].stores
-    ]
+    targets = _targets(plan, chosen, request.render)
     if request.dry_run or {"-n", "--dry-run", "--dryrun"} & set(request.snakemake_flags):
         _explain(plan, chosen, targets)
         return
     if request.render:
         require_quarto()
+    if not all(report_is_current(plan, *key) for key in chosen):
+        start_server()
     outcome = build_targets(plan, targets, request)
     entries, changes = publish(plan, start_site=request.render)
     for key in chosen:
@@ -63,14 +63,23 @@ def run(folder: Path, request: Request) -> None:
     raise_failures(outcome)
 
 
-def build_targets(plan: Plan, targets: list[Path], request: Request) -> Run:
+def build_targets(plan: Plan, targets: Targets, request: Request) -> Run:
     """Bring staged files up to date, showing progress."""
     claim(plan.results)
     arguments = [*map(str, targets), "--cores", str(request.cores or "all")]
-    if not targets:
+    settled = plan.results / SETTLED
+    goal = digest([(str(path), stamp) for path, stamp in targets.items()])
+    # Starting Snakemake takes longer than all the rest of a build with nothing to do.
+    is_whole = all((plan.results / path).exists() for path in (SETTLED, *targets))
+    is_settled = is_whole and settled.read_text() == goal
+    if not targets or (is_settled and not request.snakemake_flags):
+        plan.digests.save()
         return Run()
     with live_progress() as show:
-        return run_snakemake(plan, arguments + request.snakemake_flags, show)
+        outcome = run_snakemake(plan, arguments + request.snakemake_flags, show)
+    if not (outcome.failed or request.snakemake_flags):
+        write_atomically(settled, goal.encode())
+    return outcome
 
 
 def raise_failures(outcome: Run) -> None:
@@ -87,7 +96,17 @@ def _choose(plan: Plan, names: list[str]) -> list[tuple[str, str]]:
     return [key for key in plan.papers if not names or {key[1], "/".join(key)} & set(names)]
 
 
-def _explain(plan: Plan, chosen: list[tuple[str, str]], targets: list[Path]) -> None:
+def _targets(plan: Plan, chosen: list[tuple[str, str]], render: bool) -> Targets:
+    last, spec = ("page", plan.render) if render else ("report", plan.report)
+    papers = {STAGED / key / paper / last: spec(key, paper)["stamp"] for key, paper in chosen}
+    return papers | {
+        STAGED / key / f"{model}.json": getattr(plan, model)(key)["stamp"]
+        for key, paper in chosen
+        for model in plan.catalogue[paper].stores
+    }
+
+
+def _explain(plan: Plan, chosen: list[tuple[str, str]], targets: Targets) -> None:
     if not (plan.results / STAGED).exists():
         for competition, paper in chosen:
             print(f"{competition} {paper}: every step would run: not built yet")
@@ -108,7 +127,13 @@ def _summary(entry: Entry, ready: bool, with_headlines: bool) -> str:
     if not ready:
         return f"{name}: not built" + ("; its last page is kept" if entry.has_page else "")
     headlines = entry.summary["headlines"] if with_headlines else []
-    return "\n".join([f"{name}: up to date", *(f"  - {html.unescape(line)}" for line in headlines)])
+    lines = [f"{name}: up to date", *(f"  - {html.unescape(line)}" for line in headlines)]
+    if with_headlines and (letters := entry.summary["no_font"]):
+        lines.append(
+            f"  This machine has no font for {letters[:20]}, so the PDF shows boxes. Install one, "
+            "such as Noto, and run `matchpaper build -- --forcerun render`."
+        )
+    return "\n".join(lines)
 
 
 def _moved(change: Change, page: Path) -> str:

@@ -71,11 +71,11 @@ def _stored(plan: Plan, competition: str, name: str) -> dict[str, Any]:
             f"A live forecast needs `scores` and the in-running paper in {competition}."
         )
     model: dict[str, Any] = json.loads(path.read_bytes()) if path.exists() else {}
-    if model.get("stamp") == getattr(plan, name)(competition)["stamp"]:
+    if model.get("stamp") == (stamp := getattr(plan, name)(competition)["stamp"]):
         return model
     from matchpaper.commands.build import Request, build_targets, raise_failures
 
-    raise_failures(build_targets(plan, [STAGED / competition / path.name], Request()))
+    raise_failures(build_targets(plan, {STAGED / competition / path.name: stamp}, Request()))
     publish(plan, start_site=False)
     return dict(json.loads(path.read_bytes()))
 

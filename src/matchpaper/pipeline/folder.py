@@ -16,6 +16,8 @@ from matchpaper.study.files import RESULTS_MARKER
 # Relative to results/. Rule outputs lie beside Snakemake's record of how they were made, so that
 # none can outlive its record and pass for fresh.
 STAGED = Path(".snakemake/staged")
+# What the last build brought up to date, if it succeeded and Snakemake has not been started since.
+SETTLED = STAGED / ".settled"
 CACHE = Path(".cache")
 SITE = Path("site")
 

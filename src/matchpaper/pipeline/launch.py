@@ -1,27 +1,18 @@
 """Run each job in a process of its own, forked from one that has already imported the libraries."""
 
 import json
-import multiprocessing
 import os
 import resource
 import sys
 import time
 from importlib import import_module
+from multiprocessing import forkserver, get_context
 from pathlib import Path
 
 from matchpaper.errors import UserError
 from matchpaper.pipeline.folder import working_in
 from matchpaper.pipeline.job import USER_ERROR, Job
 
-_LIBRARIES = [
-    "typer",
-    "pydantic",
-    "pandas",
-    "pyarrow.parquet",
-    "scipy.optimize",
-    "numba",
-    "matplotlib.figure",
-]
 _NEED_NO_LIBRARIES = ("render", "publish")
 # Results must not depend on the number of cores, and a sum's order does.
 _ONE_THREAD = (
@@ -31,17 +22,21 @@ _ONE_THREAD = (
     "VECLIB_MAXIMUM_THREADS",
 )
 
-_PEAK_UNITS_A_MB = 2**20 if sys.platform == "darwin" else 2**10
+
+def start_server() -> None:
+    """Have the server start importing, without waiting for it."""
+    os.environ |= dict.fromkeys(_ONE_THREAD, "1")
+    os.environ["PYTHONSAFEPATH"] = "1"  # or a user's script could pass for a library
+    forkserver.set_forkserver_preload(["matchpaper.pipeline.preload"])
+    forkserver.ensure_running()
 
 
 def launch(job: Job, log: Path) -> None:
     """Run a job to its end. Its log starts with its spec and ends with its cost or its error."""
-    os.environ |= dict.fromkeys(_ONE_THREAD, "1")
-    multiprocessing.set_forkserver_preload(_LIBRARIES)
     light = job.spec["job"] in _NEED_NO_LIBRARIES
-    context = (
-        multiprocessing.get_context("spawn") if light else multiprocessing.get_context("forkserver")
-    )
+    if not light:
+        start_server()
+    context = get_context("spawn") if light else get_context("forkserver")
     process = context.Process(target=_work, args=(job, log))
     process.start()
     process.join()
@@ -69,5 +64,10 @@ def _cost(started: float) -> dict[str, float]:
         "started": started,
         "seconds": time.time() - started,
         "cpu_seconds": sum(part.ru_utime + part.ru_stime for part in used),
-        "peak_mb": max(part.ru_maxrss for part in used) / _PEAK_UNITS_A_MB,
+        "peak_mb": max(map(peak_mb, used)),
     }
+
+
+def peak_mb(usage: resource.struct_rusage) -> float:
+    """Return a process's largest resident memory, in megabytes."""
+    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)

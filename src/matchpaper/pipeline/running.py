@@ -3,6 +3,7 @@
 import io
 import json
 import logging
+import re
 from collections.abc import Callable
 from contextlib import chdir, redirect_stderr, suppress
 from dataclasses import dataclass, field
@@ -93,7 +94,13 @@ def _parse(arguments: list[str]) -> tuple[Any, Any]:
         except SystemExit as stop:
             if not stop.code:
                 raise
-            raise UserError(said.getvalue().strip().splitlines()[-1]) from None
+            reason = said.getvalue().strip().splitlines()[-1]
+            if absent := re.search(r"--executor\S*: invalid choice: '([\w-]+)'", reason):
+                reason = (
+                    f"Snakemake has no executor called {absent[1]}. Check the name, or run "
+                    f"`pip install snakemake-executor-plugin-{absent[1]}`."
+                )
+            raise UserError(reason) from None
     return parser, parsed
 
 
