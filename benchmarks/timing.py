@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-REFERENCE = Path(folder) if (folder := os.environ.get("MATCHPAPER_REFERENCE")) else None
+REFERENCE = Path(folder).resolve() if (folder := os.environ.get("MATCHPAPER_REFERENCE")) else None
 
 
 class Comparison(NamedTuple):
