@@ -14,6 +14,9 @@ claims:
   skewness: {label: Skewness of the margin, value: 0.008, error: 0.005}
   kurtosis: {label: Kurtosis of the margin, value: 3.039, error: 0.01}
   home_win: {label: Chance of a home win, value: 0.589, error: 0.0015}
+  sd_15: {label: Standard deviation at 15 shots each, value: 27, error: 0.9}
+  sd_40: {label: Standard deviation at 40 shots each, value: 45, error: 1.1}
   draw_15: {label: Chance of a draw at 15 shots each, value: 0.015, error: 0.003}
   draw_25: {label: Chance of a draw at 25 shots each, value: 0.0109, error: 0.0021}
   draw_35: {label: Chance of a draw at 35 shots each, value: 0.0095, error: 0.002}
+  mismatch_draws: {label: Draws at 25 v 20 shots less those at 35 each, sign: 1}

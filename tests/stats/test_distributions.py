@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 
-from matchpaper.stats import copula
 from matchpaper.stats.beta_binomial import BetaBinomial, Likelihood
 from matchpaper.stats.counts import count_log_mass
 from matchpaper.stats.moments import moments
@@ -26,25 +25,6 @@ def test_moments_match_scipy():
     x = np.random.default_rng(0).gamma(3, size=500)
     expected = x.mean(), x.std(), stats.skew(x), stats.kurtosis(x, fisher=False)
     assert tuple(moments(x).values()) == pytest.approx(expected)
-
-
-@pytest.mark.parametrize("correlation", [-0.9, -0.36, 0, 0.5])
-def test_copula_keeps_its_marginals_and_correlation(correlation):
-    first, second = stats.poisson.pmf(COUNTS, 26.7), stats.poisson.pmf(COUNTS, 15)
-    joint = copula.joint_mass(first, second, correlation)
-    assert joint.sum(axis=1) == pytest.approx(first, abs=1e-10)
-    assert joint.sum(axis=0) == pytest.approx(second, abs=1e-10)
-    covariance = (COUNTS - 26.7) @ joint @ (COUNTS - 15)
-    assert covariance / np.sqrt(26.7 * 15) == pytest.approx(correlation, abs=1e-8)
-
-
-def test_copula_matches_the_bivariate_normal():
-    mass = stats.poisson.pmf(COUNTS, 25)
-    terms = copula.hermite_terms(mass, 40)
-    r = copula.latent_correlation(terms, terms, -0.36)
-    corner = stats.norm.ppf(stats.poisson.cdf([22, 29], 25))
-    expected = stats.multivariate_normal.cdf(corner, cov=[[1, r], [r, 1]])
-    assert copula.joint_mass(mass, mass, -0.36)[:23, :30].sum() == pytest.approx(expected, abs=2e-5)
 
 
 def test_beta_binomial_mass_matches_scipy():

@@ -45,12 +45,6 @@ def term_weights(first: FloatArray, second: FloatArray, correlation: float) -> F
     return latent_correlation(first, second, correlation) ** np.arange(len(first), dtype=float)
 
 
-def joint_mass(first: FloatArray, second: FloatArray, correlation: float) -> FloatArray:
-    """Return P(i, j) for two mass functions joined at this Pearson correlation."""
-    a, b = (hermite_terms(mass, terms_needed(correlation)) for mass in (first, second))
-    return np.asarray(np.maximum((a.T * term_weights(a, b, correlation)) @ b, 0))
-
-
 def sample_pairs(
     first: FloatArray, second: FloatArray, correlation: float, size: int, rng: np.random.Generator
 ) -> tuple[IntArray, IntArray]:

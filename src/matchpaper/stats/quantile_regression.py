@@ -11,7 +11,7 @@ from matchpaper.stats.simplex import descend
 
 COLLINEAR = 1e-9  # a column is dropped if earlier ones leave less than this share of it
 JITTER = 1e-9  # of the size of y
-BAND = 4  # rows in the first band, over sqrt(rows * columns)
+BAND = 2  # rows in the first band, over sqrt(rows * columns)
 FAR = 0.03  # across a wider gap between levels, a sample guesses better than extrapolation
 THINNING = 17  # a prime, so that regular samples do not fall into step with the rows
 

@@ -9,6 +9,7 @@ Normal about its estimate, which multiplies that function by exp(-(m sd Im psi)^
 from functools import lru_cache
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.special import ndtr, ndtri
 
 from matchpaper.models.in_running.forecast import LEVELS, Forecast
@@ -40,11 +41,13 @@ def forecast_remainder(
     rows, row_weights = _neighbours(np.sqrt(shots), _ROOT_SHOTS)
     columns, column_weights = _neighbours(tilt, _TILTS)
     cells = (rows[:, None] * len(_TILTS) + columns).reshape(4, -1).T
-    weights = (row_weights[:, None] * column_weights).reshape(4, -1).T.copy()
+    weights = (row_weights[:, None] * column_weights).reshape(4, -1).T
     to_overcome = np.clip(_REACH - lead, 0, len(_MARGINS) - 1).astype(np.int64)
     probits = np.einsum("ij,ij->i", weights, ndtri(ahead[cells, to_overcome[:, None]]))
-    swings = (weights[:, None] @ quantiles.take(cells, axis=0))[:, 0]
-    return Forecast(ndtr(probits), lead[:, None] + swings)
+    starts, shape = 4 * np.arange(len(lead) + 1), (len(lead), len(quantiles))
+    margins = csr_array((weights.ravel(), cells.ravel(), starts), shape) @ quantiles
+    margins += lead[:, None]
+    return Forecast(ndtr(probits), margins)
 
 
 @lru_cache(maxsize=2)

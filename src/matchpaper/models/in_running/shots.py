@@ -38,8 +38,9 @@ def fit_shot_model(states: States, live: bool = False) -> ShotModel:
     squares = (swing - drift @ drift_terms) ** 2
     per_shot, per_square = _regress(np.array([shots, shots**2]), squares, (1 + shots) ** 2)
     conversion = float((states["points"].sum() / states["shots"].sum() - 1) / 5)
-    effective = float(np.clip(per_shot / (1 + 35 * conversion), 0.5, 2))
-    tilt_sd = float(np.sqrt(max(per_square, 0)) / (effective * (1 + 5 * conversion)))
+    worth, mean_square = _shot_moments(conversion)
+    effective = float(np.clip(per_shot / mean_square, 0.5, 2))
+    tilt_sd = float(np.sqrt(max(per_square, 0)) / (effective * worth))
     return ShotModel(live, to_come, pace.tolist(), drift.tolist(), conversion, effective, tilt_sd)
 
 
@@ -48,8 +49,13 @@ def forecast_shots(model: ShotModel, states: States) -> Forecast:
     left = _share_left(model.to_come, states, model.live)
     expected = np.maximum(np.dot(model.pace, _pace_terms(states, left)), _FEWEST_SHOTS)
     shots, swing = model.effective_shots * expected, np.dot(model.drift, _drift_terms(states, left))
-    tilt = swing / (shots * (1 + 5 * model.conversion))
+    tilt = swing / (shots * _shot_moments(model.conversion)[0])
     return forecast_remainder(states["lead"], shots, tilt, model.tilt_sd, model.conversion)
+
+
+def _shot_moments(conversion: float) -> tuple[float, float]:
+    """Return the mean and the mean square of the points from a shot worth 6 or 1."""
+    return 1 + 5 * conversion, 1 + 35 * conversion
 
 
 def _scoring_profile(states: States, remaining: FloatArray, live: bool) -> list[list[float]]:

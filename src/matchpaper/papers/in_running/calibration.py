@@ -5,7 +5,7 @@ import pandas as pd
 
 from matchpaper.models.in_running.forecast import QUARTERS, STEPS, STEPS_A_QUARTER, home_result
 from matchpaper.papers.in_running.paper import Settings
-from matchpaper.papers.in_running.walk_forward import gather
+from matchpaper.papers.in_running.paths import gather
 from matchpaper.papers.interface import Tables
 from matchpaper.stats import calibration
 from matchpaper.stats.arrays import FloatArray

@@ -6,7 +6,7 @@ import pandas as pd
 from matchpaper.models.in_running.forecast import STEPS, STEPS_A_QUARTER
 from matchpaper.papers.in_running.one_season import FAN, SEGMENT_STEPS
 from matchpaper.papers.in_running.paper import Settings
-from matchpaper.papers.in_running.walk_forward import gather
+from matchpaper.papers.in_running.paths import gather
 from matchpaper.papers.interface import Tables
 from matchpaper.papers.shared.matches import MATCH_KEY
 from matchpaper.stats.resample import mean_intervals

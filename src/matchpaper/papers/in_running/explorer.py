@@ -6,29 +6,22 @@ import numpy as np
 import pandas as pd
 
 from matchpaper.models.in_running.forecast import STEPS
-from matchpaper.papers.in_running.leads import preferred_paths
 from matchpaper.papers.in_running.one_season import FAN
-from matchpaper.papers.in_running.walk_forward import gather
-from matchpaper.papers.interface import Tables
+from matchpaper.papers.in_running.paths import preferred_paths
 
 
-def explorer_files(tables: Tables) -> dict[str, str]:
+def explorer_files(paths: pd.DataFrame, matches: pd.DataFrame) -> dict[str, str]:
     """Return the scripts by name. Each series holds changes, and chances are in thousandths."""
-    shown = preferred_paths(tables)
+    shown = preferred_paths(paths)
     series = {name: _changes(shown, name) for name in ("lead", *FAN)}
-    series |= {
-        prior: _changes(rows, "p_home", 1000)
-        for prior, rows in gather(tables, "paths").groupby("prior")
-    }
-    matches = tables["matches"].merge(
-        shown.loc[shown["step"] == 0, ["match", "final_margin", "held_out"]]
-    )
+    series |= {prior: _changes(rows, "p_home", 1000) for prior, rows in paths.groupby("prior")}
+    matches = matches.merge(shown.loc[shown["step"] == 0, ["match", "final_margin", "held_out"]])
     files = {}
     for season, rows in matches.groupby("season"):
         described = [
             {"date": f"{row.date:%Y-%m-%d}", "home": row.home, "away": row.away}
             | {"margin": int(row.final_margin), "heldOut": row.held_out}
-            | {name: paths[row.match] for name, paths in series.items() if row.match in paths}
+            | {name: own[row.match] for name, own in series.items() if row.match in own}
             for row in rows.itertuples()
         ]
         files[f"explorer/{season}.js"] = (

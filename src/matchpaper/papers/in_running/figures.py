@@ -14,7 +14,7 @@ from matchpaper.models.in_running.forecast import QUARTERS, STEPS, STEPS_A_QUART
 from matchpaper.papers.in_running.calibration import PARTS
 from matchpaper.papers.in_running.explorer import explorer_files
 from matchpaper.papers.in_running.one_season import SEGMENT_STEPS
-from matchpaper.papers.in_running.walk_forward import gather
+from matchpaper.papers.in_running.paths import gather, leading_prior
 from matchpaper.papers.interface import Tables
 from matchpaper.papers.shared.sheet import Scale, sheet
 from matchpaper.publish import theme
@@ -27,7 +27,7 @@ _SHEET_COLUMNS, _SHEET_MATCHES = 5, 35
 def figures(tables: Tables) -> Figures:
     """Draw the figures, and add the explorer's data."""
     paths, calibration = gather(tables, "paths"), tables["calibration"]
-    prior = calibration["prior"].min()
+    prior = leading_prior(tables["model_scores"])
     charts = {
         f"match_{number}": _match_chart(match, paths[paths["match"] == match["match"]])
         for number, match in enumerate(tables["_charted"].to_dict("records"), start=1)
@@ -38,7 +38,7 @@ def figures(tables: Tables) -> Figures:
         "loss_by_time": _loss_by_time(tables["loss_by_time"].query(f"prior == '{prior}'")),
         "calibration": _calibration(calibration[calibration["prior"] == prior]),
         "in_sample": _in_sample(tables["in_sample_calibration"]),
-        **explorer_files(tables),
+        **explorer_files(paths, tables["matches"]),
     }
 
 

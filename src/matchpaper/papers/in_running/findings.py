@@ -3,23 +3,26 @@
 import pandas as pd
 
 from matchpaper.papers.in_running.leads import MOMENTS
+from matchpaper.papers.in_running.paths import leading_prior
 from matchpaper.papers.interface import Findings, Tables
 from matchpaper.papers.verdicts import direction, estimates, nest, replication
 
 # Under this many matches, calibration that passes the test is not evidence of much.
 _CONVINCING_MATCHES = 200
+# Under this many, a bootstrap's interval is too narrow to give any verdict.
+_FEWEST_JUDGED = 30
 
 
 def findings(tables: Tables) -> Findings:
     """Gather the findings. `prior` names the one that the text leads with."""
     scores = tables["model_scores"]
-    scores = scores.assign(verdict=[direction(row) for row in scores.to_dict("records")])
+    scores = scores.assign(verdict=[_judge(row) for row in scores.to_dict("records")])
     priors = sorted(scores["prior"].unique())
     sheet = tables["_season_sheet"]
     return {
         "data": _data(tables["matches"], tables["scores"], tables["coverage"]),
         "priors": priors,
-        "prior": priors[0],
+        "prior": leading_prior(scores),
         "scores": nest(scores, ["contrast", "prior", "part", "model", "score"]),
         "choices": _choices(tables["choices"], tables["matches"]),
         "calibration": {prior: _calibration(tables, prior) for prior in priors},
@@ -33,6 +36,10 @@ def findings(tables: Tables) -> Findings:
         "aic": _aic(tables["aic"]) if "aic" in tables else None,
         "replication": replication(tables["replication"]),
     }
+
+
+def _judge(score: Findings, reference: float = 0) -> str:
+    return direction(score, reference) if score["matches"] >= _FEWEST_JUDGED else "unclear"
 
 
 def _data(matches: pd.DataFrame, scores: pd.DataFrame, coverage: pd.DataFrame) -> Findings:
@@ -62,10 +69,9 @@ def _choices(choices: pd.DataFrame, matches: pd.DataFrame) -> Findings:
 def _calibration(tables: Tables, prior: str) -> Findings:
     errors = nest(tables["calibration_error"], ["prior", "part"])[prior]
     gaps = estimates(tables["home_pessimism"].query(f"prior == '{prior}'"))
-    scored = (
-        tables["model_scores"].query(f"prior == '{prior}' and contrast == 'value'")["matches"].max()
-    )
-    passed = "calibrated" if scored >= _CONVINCING_MATCHES else "unclear"
+    scores = nest(tables["model_scores"], ["contrast", "prior", "part", "model", "score"])
+    ranges = scores["value"][prior]["match"]["best"]["coverage_90"]
+    passed = "calibrated" if ranges["matches"] >= _CONVINCING_MATCHES else "unclear"
     quarters = {part: error for part, error in errors.items() if part != "match"}
     return {
         "errors": errors,
@@ -74,7 +80,9 @@ def _calibration(tables: Tables, prior: str) -> Findings:
             part for part, error in quarters.items() if error["p_value"] < 0.05 / len(quarters)
         ],
         "brier": nest(tables["brier_decomposition"], ["prior"])[prior],
-        "pessimism": gaps["match"] | {"verdict": direction(gaps["match"])},
+        "pessimism": gaps["match"] | {"verdict": _judge(ranges | gaps["match"])},
+        "ranges_verdict": _judge(ranges, 0.9),
+        "enough_matches": ranges["matches"] >= _FEWEST_JUDGED,
     }
 
 

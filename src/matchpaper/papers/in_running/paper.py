@@ -31,8 +31,6 @@ class Settings(ForecastSettings):
 
 _FORECASTS = ("forecast_from_odds", "forecast_from_ratings")
 
-_MEMORY_MB = 2000  # real seasons peak at up to 1.5 GB
-
 PAPER = Paper(
     name="in-running",
     package=__name__.removesuffix(".paper"),
@@ -43,10 +41,10 @@ PAPER = Paper(
     uses_ratings=True,
     stores=("ratings", "live"),
     steps=(
-        *(Step(name, "walk_forward", memory_mb=_MEMORY_MB) for name in _FORECASTS),
-        Step("replicate", "replication", memory_mb=_MEMORY_MB),
-        Step("compare_models", "comparison", needs=_FORECASTS, memory_mb=_MEMORY_MB),
-        Step("calibrate", "calibration", needs=_FORECASTS, memory_mb=_MEMORY_MB),
-        Step("leads_and_comebacks", "leads", needs=_FORECASTS, memory_mb=_MEMORY_MB),
+        *(Step(name, "walk_forward") for name in _FORECASTS),
+        Step("replicate", "replication"),
+        Step("compare_models", "comparison", needs=_FORECASTS),
+        Step("calibrate", "calibration", needs=_FORECASTS),
+        Step("leads_and_comebacks", "leads", needs=_FORECASTS),
     ),
 )

@@ -7,7 +7,6 @@ from matchpaper.papers.in_running.paper import Settings
 from matchpaper.papers.interface import Remember, Tables
 from matchpaper.papers.shared.progressions import (
     FEWEST_TRAINING_MATCHES,
-    PRIORS,
     scores_of,
     with_prior,
 )
@@ -29,18 +28,6 @@ def forecast_from_ratings(
 ) -> Tables:
     """Walk forward with the competition's ratings as the prior."""
     return _walk_forward("ratings", matches, scores, settings, remember)
-
-
-def gather(tables: Tables, name: str) -> pd.DataFrame:
-    """Stack one of the walk's tables over the priors that have it.
-
-    `paths` has the best model for every match, `rivals` the others for tested matches, `losses`
-    every model's held-out means by twentieth of a match, and `choices` each season's best.
-    """
-    found = (prior for prior in PRIORS if f"_{prior}_{name}" in tables)
-    return pd.concat(
-        (tables[f"_{prior}_{name}"].assign(prior=prior) for prior in found), ignore_index=True
-    )
 
 
 def _walk_forward(

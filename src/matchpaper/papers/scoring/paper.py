@@ -26,7 +26,7 @@ PAPER = Paper(
     steps=(
         Step("fit_shot_model", "study_model"),
         Step("exact_margin", "study_model", needs=("fit_shot_model",)),
-        Step("replicate", "study_model", needs=("fit_shot_model",)),
+        Step("replicate", "replication", needs=("fit_shot_model",)),
         Step("check_assumptions", "assumptions", needs=("fit_shot_model",)),
         Step("score_forecasts", "forecasts"),
     ),

@@ -1,4 +1,4 @@
-"""The source study's model: fit it, derive its margins, and compare with what was published."""
+"""The source study's model: fit it, and derive the margins that it implies."""
 
 from collections.abc import Callable
 
@@ -16,7 +16,6 @@ from matchpaper.models.scoring import (
 )
 from matchpaper.papers.interface import Tables
 from matchpaper.papers.scoring.paper import Settings
-from matchpaper.papers.verdicts import compare, estimates, published
 from matchpaper.stats.arrays import FloatArray
 from matchpaper.stats.beta_binomial import BetaBinomial, Likelihood
 from matchpaper.stats.moments import moments
@@ -25,6 +24,7 @@ from matchpaper.stats.resample import percentile_intervals, resample_counts
 SIDES = ("home", "away")
 GRID = range(15, 41)
 _BATCHES = 100
+_QUOTED_CELLS = ((15, 15), (25, 25), (35, 35), (40, 40), (25, 20))
 
 
 def fit_shot_model(matches: pd.DataFrame, settings: Settings, rng: np.random.Generator) -> Tables:
@@ -34,7 +34,7 @@ def fit_shot_model(matches: pd.DataFrame, settings: Settings, rng: np.random.Gen
         (side, float(Likelihood(*_conversions(matches, side)).binomial_p_value())) for side in SIDES
     ]
     return {
-        "shot_model": _estimate(matches, rng, settings.resamples),
+        "shot_model": estimate_model(matches, rng, settings.resamples),
         "binomial_tests": pd.DataFrame(tests, columns=["side", "p_value"]),
     }
 
@@ -58,18 +58,6 @@ def exact_margin(shot_model: pd.DataFrame, settings: Settings, rng: np.random.Ge
     }
 
 
-def replicate(
-    study_sample: pd.DataFrame,
-    shot_model: pd.DataFrame,
-    settings: Settings,
-    rng: np.random.Generator,
-) -> Tables:
-    """Compare with the published figures, on the study's own matches if the data hold them."""
-    same_data = not study_sample.empty
-    ours = _estimate(study_sample, rng, settings.resamples) if same_data else shot_model
-    return {"replication": compare(published("scoring")["claims"], estimates(ours), same_data)}
-
-
 def fitted_model(shot_model: pd.DataFrame) -> ScoringModel:
     """Rebuild the model from its table of estimates."""
     value = shot_model.set_index("quantity")["value"]
@@ -83,7 +71,7 @@ def fitted_model(shot_model: pd.DataFrame) -> ScoringModel:
     return ScoringModel(home, away, value["correlation"])
 
 
-def _estimate(matches: pd.DataFrame, rng: np.random.Generator, resamples: int) -> pd.DataFrame:
+def estimate_model(matches: pd.DataFrame, rng: np.random.Generator, resamples: int) -> pd.DataFrame:
     """Return profile intervals for conversion, and bootstrap intervals for everything else."""
     weights = np.vstack([np.ones(len(matches)), resample_counts(len(matches), rng, resamples)])
     goals = matches[["home_goals", "away_goals"]].to_numpy("int64")
@@ -118,13 +106,15 @@ def _through(
 
 def _implications(vector: FloatArray) -> dict[str, float]:
     model = ScoringModel.from_parameters(vector)
-    even = {shots: margin_distribution(model.expecting(shots, shots)) for shots in (15, 25, 35)}
+    cells = {pair: margin_distribution(model.expecting(*pair)).summary() for pair in _QUOTED_CELLS}
     return {
         "home_shots": model.home.shots,
         "away_shots": model.away.shots,
         "correlation": model.correlation,
         **margin_distribution(model).summary(),
-        **{f"draw_{shots}": margin.summary()["draw"] for shots, margin in even.items()},
+        **{f"draw_{shots}": cells[shots, shots]["draw"] for shots in (15, 25, 35)},
+        **{f"sd_{shots}": cells[shots, shots]["sd"] for shots in (15, 40)},
+        "mismatch_draws": cells[25, 20]["draw"] - cells[35, 35]["draw"],
     }
 
 
