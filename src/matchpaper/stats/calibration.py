@@ -77,8 +77,8 @@ def brier_decomposition(probability: FloatArray, outcome: FloatArray) -> dict[st
     base rate.
     """
     _, level = np.unique(probability, return_inverse=True)
-    counts, outcomes = (np.bincount(level, weights)[None] for weights in (None, outcome))
-    recalibrated = isotonic_curves(counts.astype(float), outcomes)[0, level]
+    counts, outcomes = np.array([np.bincount(level), np.bincount(level, outcome)])[:, None]
+    recalibrated = isotonic_curves(counts, outcomes)[0, level]
     score, best = (float(np.mean((p - outcome) ** 2)) for p in (probability, recalibrated))
     uncertainty = float(outcome.var())
     return {

@@ -1,5 +1,6 @@
 """Views of the forecasts that the walk forward leaves for later steps."""
 
+import numpy as np
 import pandas as pd
 
 from matchpaper.papers.interface import Tables

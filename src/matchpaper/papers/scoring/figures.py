@@ -143,9 +143,9 @@ def _ratings(history: pd.DataFrame, current: pd.DataFrame) -> Figure:
     recent = recent.assign(time=recent["season"] + progress)
     teams = list(current["team"].head(_HISTORY_TEAMS))
     first, end = recent["season"].min(), recent["season"].max() + 1
-    years = {year: str(year) for year in range(first, end, -(-(end - first) // 3))}
+    years = {float(year): str(year) for year in range(first, end, -(-(end - first) // 3))}
     tick = 10 * max(1, int(recent["rating"].abs().max() * 0.08))
-    levels = {level: signed(level) for level in (-tick, 0, tick)}
+    levels = {float(level): signed(level) for level in (-tick, 0, tick)}
     reach = max(tick, recent["rating"].abs().max())
     columns = 3 if len(teams) % 3 == 0 and len(teams) < 21 else 4
     scales = Scale(first, end, years), Scale(-reach, reach, levels)
