@@ -5,7 +5,7 @@ from toy_play import toy_league
 
 from matchpaper.models.simulator.moves import file_moves
 from matchpaper.models.simulator.play import Simulator
-from matchpaper.models.simulator.rewards import Chain
+from matchpaper.models.simulator.rewards import Chain, Change
 from matchpaper.models.simulator.strengths import Strengths, design
 from matchpaper.models.simulator.tallies import real_figures
 
@@ -55,7 +55,8 @@ def test_odds_change_what_a_side_does_but_not_its_share_of_the_ball(league):
     chain = Chain(file_moves(league[0].assign(**nowhere), league[2].assign(x=np.nan, y=np.nan)))
     # Odds of 3:7 become 6:7, on the home side's 100 moves, and a third of shots score.
     gain = 100 * (6 / 13 - 0.3) / 3
-    assert chain.scoring(odds=chain.odds({"shot": 2}, -1)).margin == pytest.approx(-gain, rel=0.1)
+    (changed,) = chain.scorings([Change(chain.odds({"shot": 2}, -1))], np.ones(150))
+    assert changed.margin == pytest.approx(-gain, rel=0.1)
 
 
 def test_strengths_recover_variances_and_forecast_their_own_error():

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from matchpaper.papers.semi_markov.distributions import exponential_tests, fit_distributions
+from matchpaper.papers.semi_markov.distributions import exponential_p_values, fit_distributions
 
 MATCHES = pd.DataFrame({"time_resolution": [1.0]})
 SETTINGS = SimpleNamespace(fit_resamples=19)
@@ -59,9 +59,9 @@ def test_each_match_gets_the_true_density(tables):
 
 
 def test_exponential_tests_tell_a_delay_from_none(play):
-    fits = exponential_tests(play, 1, np.random.default_rng(2), 39).set_index(["state", "family"])
-    assert fits.loc[("steady", "exponential"), "p_value"] > 0.05
-    assert fits.loc[("delayed", "exponential"), "p_value"] == 1 / 40
+    p_values = exponential_p_values(play, 1, np.random.default_rng(2), 39)
+    assert p_values["steady"] > 0.05
+    assert p_values["delayed"] == 1 / 40
 
 
 def test_too_little_play_gives_empty_tables_with_the_same_columns(play, tables):

@@ -4,7 +4,7 @@ import pytest
 from chains import simulate
 from studies import build, findings, league, reference_study, write_study
 
-from matchpaper.papers.semi_markov import dependence, distributions, homogeneity
+from matchpaper.papers.semi_markov import changes, dependence, distributions, homogeneity
 from matchpaper.papers.semi_markov.description import describe
 from matchpaper.papers.semi_markov.paper import Settings
 from matchpaper.papers.semi_markov.procedure import decide
@@ -21,7 +21,7 @@ def verdict(play, rng):
     )
     for step in (
         homogeneity.check_homogeneity,
-        homogeneity.find_change_points,
+        changes.find_change_points,
         dependence.check_dependence,
     ):
         tables |= step(play, SETTINGS, rng)

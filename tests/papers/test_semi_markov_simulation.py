@@ -33,7 +33,8 @@ def test_means_match_and_margins_need_both_teams_and_form():
     assert pooled < teams < -0.1
     assert abs(form) < 0.07
     skill = tables["simulator_skill"].groupby("quantity").last()
-    assert skill.loc["correlation", "low"] < (18 / 54) ** 0.5 < skill.loc["correlation", "high"]
+    # Teams make a third of the variance, and 24 matches each recover six sevenths of that.
+    assert skill.loc["correlation", "low"] < (2 / 7) ** 0.5 < skill.loc["correlation", "high"]
     shares = tables["_simulated_margins"].groupby("model")["share"].sum()
     assert shares.to_numpy() == pytest.approx(1)
 

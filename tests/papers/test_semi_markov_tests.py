@@ -8,12 +8,13 @@ import pytest
 from chains import simulate
 from scipy.stats import binom
 
-from matchpaper.papers.semi_markov import dependence, homogeneity
+from matchpaper.papers.semi_markov import changes, dependence, homogeneity
+from matchpaper.papers.semi_markov.columns import measure_samples
 
 SETTINGS = SimpleNamespace(resamples=199, alpha=0.05)
 STEPS = [
     homogeneity.check_homogeneity,
-    homogeneity.find_change_points,
+    changes.find_change_points,
     dependence.check_dependence,
     dependence.restore_markov,
 ]
@@ -36,7 +37,7 @@ def holds_size(p_values, level=0.1):
 
 def test_shuffling_periods_holds_its_size_where_kruskal_wallis_does_not(rng):
     def test(play):
-        return homogeneity.measure_tests(play, "period", rng, 39).head(1)
+        return homogeneity.measure_tests(play, measure_samples(play)[:1], "period", rng, 39)
 
     tests = repeat(test, rng, 80, length=100, match_sd=0.3, period_sd=0.2)
     assert holds_size(tests["p_permutation"])
@@ -66,8 +67,10 @@ def test_a_period_effect_is_found_and_not_put_down_to_matches(rng):
 
 
 def test_the_search_for_a_change_holds_its_size_when_matches_wander(rng):
+    settings = SimpleNamespace(resamples=39, alpha=0.05)
+
     def test(play):
-        return homogeneity.change_points(play, rng, 39, 0.05)
+        return changes.find_change_points(play, settings, rng)["change_points"]
 
     tests = repeat(test, rng, 50, matches=10, length=80, match_sd=0.3, period_sd=0.2)
     assert tests.groupby("clock")["p_value"].agg(holds_size).all()
@@ -78,7 +81,7 @@ def test_the_search_for_a_change_holds_its_size_when_matches_wander(rng):
     [("abrupt", lambda clock: 0.5 * (clock >= 0.5)), ("gradual", lambda clock: 0.8 * clock)],
 )
 def test_a_change_is_located_and_its_shape_named(rng, shape, trend):
-    tables = homogeneity.find_change_points(simulate(rng, 40, trend=trend), SETTINGS, rng)
+    tables = changes.find_change_points(simulate(rng, 40, trend=trend), SETTINGS, rng)
     found = tables["change_points"].query("clock == 'match'")
     assert found["shape"].tolist() == [shape, shape]
     assert found["location"].tolist() == pytest.approx([0.5, 0.5], abs=0.15)
@@ -106,7 +109,8 @@ def test_second_order_play_is_not_first_or_third_order(rng):
 
 @pytest.mark.parametrize(("carry", "found"), [(0, False), (0.3, True)])
 def test_only_the_test_within_states_tells_whether_times_remember(rng, carry, found):
-    tests = dependence.previous_state_tests(simulate(rng, 20, shape=1.5, carry=carry))
+    play = simulate(rng, 20, shape=1.5, carry=carry)
+    tests = dependence.previous_state_tests(play, measure_samples(play), rng, 9)
     rejected = tests.query("measure == 'time'").set_index("state")["p_holm"] < 0.05
     assert rejected["all"]
     assert rejected["kick"] == found
@@ -114,7 +118,7 @@ def test_only_the_test_within_states_tells_whether_times_remember(rng, carry, fo
 
 def test_autocorrelation_holds_its_size_when_matches_differ_in_level(rng):
     def test(play):
-        return dependence.autocorrelation(play, rng, 9).query("measure == 'time'")
+        return dependence.autocorrelation(play, measure_samples(play)[:8], rng, 9)
 
     tests = repeat(test, rng, 12, match_sd=0.4).query("state in ['kick', 'handball']")
     assert tests.groupby("scale")["p_value"].agg(holds_size).all()
@@ -124,7 +128,8 @@ def test_autocorrelation_holds_its_size_when_matches_differ_in_level(rng):
 def test_autocorrelation_is_recovered_at_its_own_lag(rng):
     play = simulate(rng, 10)
     noise = rng.normal(size=len(play) + 2)
-    table = dependence.autocorrelation(play.assign(time=noise[2:] + noise[:-2]), rng, 199)
+    play["time"] = noise[2:] + noise[:-2]
+    table = dependence.autocorrelation(play, measure_samples(play), rng, 199)
     found = table.query("measure == 'time' and state == 'all' and scale == 'values'")
     assert found["effect"].tolist() == pytest.approx([0, 0.5, 0, 0, 0], abs=0.055)  # 3 s.e.
     assert found["low"].iloc[1] < 0.5 < found["high"].iloc[1]

@@ -55,6 +55,25 @@ def test_expected_counts_give_back_the_parameters(family, cdf, truth, tick):
     assert not fits.at_bound[0]
 
 
+@pytest.mark.parametrize("family", families.FAMILIES, ids=name)
+@pytest.mark.parametrize("tick", [0, 1])
+def test_slopes_match_differences(family, tick):
+    bins, point = Bins(np.arange(2.7, 12), 5, tick), np.array(family.starts[-1:], float)
+    nudges = 1e-6 * np.eye(point.shape[1])
+    up, down = (masses(family, point + way * nudges, bins)[0] for way in (1, -1))
+    assert masses(family, point, bins)[1][0] == pytest.approx((up - down) / 2e-6, abs=1e-5)
+
+
+def test_the_p_value_is_that_of_refitting_every_sample():
+    family, rng = families.EXPONENTIAL, np.random.default_rng(8)
+    bins = Bins(np.array([0.4, 1, 2]), 1)  # With so few bins, many samples are spared a refit.
+    for counts in rng.multinomial(60, [0.25, 0.4, 0.25, 0.1], 10).astype(float):
+        result = goodness_of_fit(family, counts, bins, np.random.default_rng(9), 199)
+        drawn = np.random.default_rng(9).multinomial(60, result.mass, 199).astype(float)
+        null = anderson_darling(drawn, fit(family, drawn, bins).mass)
+        assert result.p_value == (1 + (null >= result.anderson_darling - 1e-6).sum()) / 200
+
+
 def test_the_fit_agrees_with_scipy_on_censored_data():
     values = stats.weibull_min(1.6, 1, 5).rvs(400, np.random.default_rng(0)).round()
     bins = choose_bins(values, step=1)
@@ -68,7 +87,7 @@ def test_the_fit_agrees_with_scipy_on_censored_data():
 
 
 def test_clock_gaps_of_a_poisson_process_have_their_exact_masses():
-    mass = masses(families.EXPONENTIAL, np.zeros((1, 1)), Bins(np.array([0.5, 1.5]), 2, 1))[0]
+    mass = masses(families.EXPONENTIAL, np.zeros((1, 1)), Bins(np.array([0.5, 1.5]), 2, 1))[0][0]
     tail = 2 * (1 - np.exp(-0.5)) * np.exp([0, -0.5])
     assert mass == pytest.approx([1 - tail[0], tail[0] - tail[1], tail[1]])
 
@@ -145,6 +164,6 @@ def test_a_start_that_makes_the_first_bin_nearly_impossible_still_reaches_the_to
     bins = choose_bins(gaps, **CLOCK)
     counts, family = count(gaps, bins), families.DISPLACED_EXPONENTIAL
     grid = np.mgrid[-1:0:100j, 0:0.5:200j].reshape(2, -1).T
-    top = (np.log(masses(family, grid, bins)) @ counts).max()
+    top = (np.log(masses(family, grid, bins)[0]) @ counts).max()
     found = refit(family, counts[None], bins, np.array([[-0.5, 9.0]]), tolerance=1e-4)
     assert found.log_likelihood[0] >= top

@@ -51,7 +51,7 @@ def test_holm_matches_statsmodels_and_skips_missing_values(rng):
 def test_block_permutation_finds_the_exact_p_and_leaves_absent_blocks_alone(rng):
     blocks = np.array([[1.0, 0, 0]] * 4)
     present = np.array([[True, True, False]] * 4)
-    p = block_permutation_p(lambda totals: totals[:1], blocks, present, rng, 4000)
+    p = block_permutation_p(lambda totals: totals[:, :1], blocks, present, rng, 4000)
     assert p == pytest.approx([1 / 16], abs=0.01)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matchpaper.stats.arrays import FloatArray, IntArray
+from matchpaper.stats.arrays import BoolArray, FloatArray, IntArray
 from matchpaper.stats.significance import Result, chi_squared, untestable
 from matchpaper.stats.tabulate import divide
 
@@ -31,17 +31,21 @@ def lag_sums(
     Values are centred on their cluster's mean. That gives each product an expectation of -s² / n
     under independence, which is added back. A missing value keeps its place but joins no pair.
     """
-    known = ~np.isnan(values)
-    values, counts = np.where(known, values, 0), np.bincount(clusters, known, size).astype(float)
-    means = divide(np.bincount(clusters, values, size).astype(float), counts)
-    centred = (values - means[clusters]) * known
-    variances = divide(np.bincount(clusters, centred**2, size).astype(float), counts - 1)
-    sums = []
+    known, runs = ~np.isnan(values), np.flatnonzero(np.diff(clusters, prepend=-1))
+
+    def total(terms: FloatArray | BoolArray) -> FloatArray:
+        # Adding up each run first is several times faster than bincount alone.
+        return np.bincount(clusters[runs], np.add.reduceat(terms, runs), size).astype(float)
+
+    values, counts = np.where(known, values, 0), total(known)
+    centred = (values - divide(total(values), counts)[clusters]) * known
+    variances, sums = divide(total(centred**2), counts - 1), []
     for lag in lags:
-        paired = (sequences[lag:] == sequences[:-lag]) & known[lag:] & known[:-lag]
-        pairs = np.bincount(clusters[lag:], paired, size).astype(float)
-        products = np.bincount(clusters[lag:], centred[lag:] * centred[:-lag] * paired, size)
-        sums.append(LagSums(products + pairs * divide(variances, counts), pairs, variances))
+        paired, products = np.zeros(len(values), bool), np.zeros(len(values))
+        paired[lag:] = (sequences[lag:] == sequences[:-lag]) & known[lag:] & known[:-lag]
+        np.multiply(centred[lag:], centred[:-lag], products[lag:], where=paired[lag:])
+        pairs = total(paired)
+        sums.append(LagSums(total(products) + pairs * divide(variances, counts), pairs, variances))
     return sums
 
 

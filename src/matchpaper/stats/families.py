@@ -13,6 +13,10 @@ from scipy import special
 
 from matchpaper.stats.arrays import FloatArray
 
+# The chance of a larger value, and then its slope in each parameter on the search scale.
+Terms = tuple[FloatArray, ...]
+_NUDGE = 1e-6
+
 
 class Parameter(NamedTuple):
     """A parameter's name, its bounds on the search scale, and the way back from that scale."""
@@ -27,11 +31,12 @@ class Parameter(NamedTuple):
 class Family(NamedTuple):
     """A survival function of the excess over a threshold, which is 0 unless it is a parameter.
 
-    `survival` takes the excess and then each parameter but the threshold, which comes last.
+    `survival` takes the excess and then each parameter but the threshold, which comes last. A
+    family with a threshold has its scale first.
     """
 
     name: str
-    survival: Callable[..., FloatArray]
+    survival: Callable[..., Terms]
     parameters: tuple[Parameter, ...]
     starts: tuple[tuple[float, ...], ...]
 
@@ -61,38 +66,58 @@ def _threshold(low: float) -> Parameter:
     return Parameter("threshold", low, np.inf, np.positive, has_unit=True)
 
 
-def _exponential(x: FloatArray, mean: FloatArray) -> FloatArray:
-    return np.exp(-x / mean)
+def _exponential(x: FloatArray, mean: FloatArray) -> Terms:
+    survival = np.exp(-(z := x / mean))
+    return survival, z * survival
 
 
-def _log_normal(x: FloatArray, median: FloatArray, sigma: FloatArray) -> FloatArray:
-    return np.asarray(special.ndtr(np.log(median / x) / sigma))
+def _log_normal(x: FloatArray, median: FloatArray, sigma: FloatArray) -> Terms:
+    return _normal(np.log(x), np.log(median), sigma)
 
 
-def _log_logistic(x: FloatArray, median: FloatArray, shape: FloatArray) -> FloatArray:
-    return np.asarray(1 / (1 + (x / median) ** shape))
+def _log_logistic(x: FloatArray, median: FloatArray, shape: FloatArray) -> Terms:
+    survival = special.expit(z := shape * np.log(median / x))
+    density = survival * (1 - survival)
+    return survival, shape * density, z * density
 
 
-def _gamma(x: FloatArray, mean: FloatArray, shape: FloatArray) -> FloatArray:
-    return np.asarray(special.gammaincc(shape, x * shape / mean))
+def _gamma(x: FloatArray, mean: FloatArray, shape: FloatArray) -> Terms:
+    survival = special.gammaincc(shape, z := x * (shape / mean))
+    # The slope in the shape has no closed form.
+    nudged = special.gammaincc(shape * (1 + _NUDGE), z * (1 + _NUDGE))
+    by_mean = np.exp(shape * np.log(z) - z - special.gammaln(shape))
+    return survival, by_mean, (nudged - survival) / _NUDGE
 
 
-def _weibull(x: FloatArray, scale: FloatArray, shape: FloatArray) -> FloatArray:
-    return np.exp(-((x / scale) ** shape))
+def _weibull(x: FloatArray, scale: FloatArray, shape: FloatArray) -> Terms:
+    z = np.minimum(shape * np.log(x / scale), 10)  # beyond this nothing survives
+    survival = np.exp(-(hazard := np.exp(z)))
+    return survival, shape * hazard * survival, -z * hazard * survival
 
 
-def _normal(x: FloatArray, mean: FloatArray, sd: FloatArray) -> FloatArray:
-    return np.asarray(special.ndtr((mean - x) / sd))
+def _normal(x: FloatArray, mean: FloatArray, sd: FloatArray) -> Terms:
+    z = (mean - x) / sd
+    density = np.exp(-z * z / 2) / np.sqrt(2 * np.pi)
+    return special.ndtr(z), density / sd, -z * density
 
 
 def _two_exponentials(
     x: FloatArray, weight: FloatArray, first: FloatArray, second: FloatArray
-) -> FloatArray:
-    return weight * _exponential(x, first) + (1 - weight) * _exponential(x, second)
+) -> Terms:
+    return _mixture(weight, _exponential(x, first), _exponential(x, second))
 
 
-def _two_gammas(x: FloatArray, weight: FloatArray, *parts: FloatArray) -> FloatArray:
-    return weight * _gamma(x, *parts[:2]) + (1 - weight) * _gamma(x, *parts[2:])
+def _two_gammas(x: FloatArray, weight: FloatArray, *parts: FloatArray) -> Terms:
+    return _mixture(weight, _gamma(x, *parts[:2]), _gamma(x, *parts[2:]))
+
+
+def _mixture(weight: FloatArray, first: Terms, second: Terms) -> Terms:
+    return (
+        weight * first[0] + (1 - weight) * second[0],
+        weight * (1 - weight) * (first[0] - second[0]),
+        *(weight * slope for slope in first[1:]),
+        *((1 - weight) * slope for slope in second[1:]),
+    )
 
 
 _WEIGHT = Parameter("first weight", -7, 7, special.expit, has_unit=False)

@@ -6,8 +6,9 @@ import numpy as np
 
 from matchpaper.stats.arrays import FloatArray
 from matchpaper.stats.families import Family
-from matchpaper.stats.grouped_fit import fit, masses, refit
+from matchpaper.stats.grouped_fit import Fits, fit, refit
 from matchpaper.stats.grouping import Bins
+from matchpaper.stats.significance import monte_carlo_p
 
 
 class Goodness(NamedTuple):
@@ -55,23 +56,38 @@ def goodness_of_fit(
     best = fit(family, counts[None], bins)
     if not best.converged[0]:
         return missing
-    mass = masses(family, best.points, bins)[0]
+    mass = best.mass[0]
     statistic = float(anderson_darling(counts, mass))
     drawn = rng.multinomial(int(counts.sum()), mass / mass.sum(), resamples).astype(float)
-    # This tolerance is a tenth of a standard error, and saves long walks on flat ridges.
-    refits = refit(family, drawn, bins, best.points.repeat(resamples, axis=0), tolerance=0.005)
-    null = anderson_darling(drawn, masses(family, refits.points, bins))
+    null = _null_statistics(family, drawn, bins, best, statistic)
     return Goodness(
         parameters=family.describe(best.points[0], bins.unit),
         mass=mass,
         log_likelihood=float(best.log_likelihood[0]),
         aic=float(2 * (len(family.parameters) - best.log_likelihood[0])),
         anderson_darling=statistic,
-        p_value=float(1 + (null >= statistic).sum()) / (1 + resamples),
+        p_value=float(monte_carlo_p(statistic, null)),
         largest_gap=float(np.abs(_gaps(counts, mass)).max()),
         at_bound=bool(best.at_bound[0]),
         converged=True,
     )
+
+
+def _null_statistics(
+    family: Family, drawn: FloatArray, bins: Bins, best: Fits, observed: float
+) -> FloatArray:
+    """Return each sample's statistic after a refit, or a bound on it if that is under `observed`.
+
+    By the Cauchy-Schwarz inequality A² is under Pearson's X², which a refit all but minimises. So
+    X² before the refit is such a bound, and a generous one.
+    """
+    expected = best.mass * drawn[0].sum()
+    null = np.asarray(((drawn - expected) ** 2 / expected).sum(axis=1))
+    if (rivals := null >= observed).any():
+        # This tolerance is a tenth of a standard error, and saves long walks on flat ridges.
+        refits = refit(family, drawn[rivals], bins, best.points, tolerance=0.005)
+        null[rivals] = anderson_darling(drawn[rivals], refits.mass)
+    return null
 
 
 def _gaps(counts: FloatArray, mass: FloatArray) -> FloatArray:

@@ -44,15 +44,16 @@ def deviances(counts: FloatArray) -> FloatArray:
     return np.asarray(2 * (cells - _x_log_x(rows).sum(axis=-1) - _x_log_x(columns).sum(axis=-1)))
 
 
-def additive_score(counts: FloatArray) -> float:
+def additive_score(counts: FloatArray) -> FloatArray:
     """Return sum((O - E)² / E) over groups and outcomes, with O and E summed over contexts.
 
     It responds to the departures that the additive model fits, but needs no fit, so it suits
-    permutation tests.
+    permutation tests. Leading axes are kept.
     """
-    pooled = counts.sum(axis=1)
-    expected = counts.sum(axis=2).T @ divide(pooled, pooled.sum(axis=1, keepdims=True))
-    return float(divide((counts.sum(axis=0) - expected) ** 2, expected).sum())
+    pooled = counts.sum(axis=-2)
+    chances = divide(pooled, pooled.sum(axis=-1, keepdims=True))
+    expected = counts.sum(axis=-1).swapaxes(-1, -2) @ chances
+    return np.asarray(divide((counts.sum(axis=-3) - expected) ** 2, expected).sum(axis=(-2, -1)))
 
 
 def fixed_margins_p(counts: FloatArray, rng: np.random.Generator, resamples: int) -> float:
@@ -70,16 +71,18 @@ def fixed_margins_p(counts: FloatArray, rng: np.random.Generator, resamples: int
 
 def _random_tables(table: FloatArray, rng: np.random.Generator, resamples: int) -> FloatArray:
     """Fill each cell in turn with a hypergeometric draw from what its margins have left."""
-    tables = np.zeros((resamples, *table.shape))
-    columns = np.tile(table.sum(axis=0).astype(int)[:, None], resamples)
-    for row, total in enumerate(table.sum(axis=1).astype(int)):
-        wanted, others = np.full(resamples, total), columns.sum(axis=0)
-        for column, left in enumerate(columns):
+    tables = np.zeros((*table.shape, resamples), int)
+    # The last row holds what is left of each column, and the last column what is left of each row.
+    tables[-1] = table.sum(axis=0)[:, None]
+    tables[:-1, -1] = table[:-1].sum(axis=1)[:, None]
+    for row in tables[:-1]:
+        others = tables[-1].sum(axis=0)
+        for column, left in enumerate(tables[-1, :-1]):
             others -= left
-            tables[:, row, column] = drawn = rng.hypergeometric(left, others, wanted)
-            left -= drawn
-            wanted -= drawn
-    return tables
+            row[column] = rng.hypergeometric(left, others, row[-1])
+            row[-1] -= row[column]
+        tables[-1] -= row
+    return np.moveaxis(tables, -1, 0).astype(float)
 
 
 def _likelihood_ratio(statistic: float, df: int, counts: FloatArray) -> Result:

@@ -18,8 +18,8 @@ def rank_scores(values: FloatArray) -> FloatArray:
 
 
 def between_groups(sums: FloatArray, sizes: FloatArray) -> FloatArray:
-    """Return sum(S² / n) over the first axis: Kruskal and Wallis's H, if S sums rank scores."""
-    return np.asarray(divide(sums**2, sizes).sum(axis=0))
+    """Return sum(S² / n) over the last axis: Kruskal and Wallis's H, if S sums rank scores."""
+    return np.asarray(divide(sums**2, sizes).sum(axis=-1))
 
 
 def kruskal_wallis(values: FloatArray, groups: IntArray) -> Result:
@@ -28,8 +28,13 @@ def kruskal_wallis(values: FloatArray, groups: IntArray) -> Result:
     The effect is (H - df) / (n - 1): epsilon squared, the share of the variance of ranks that
     lies between groups, less its expectation under the null.
     """
-    known = ~np.isnan(values)
-    scores, groups = rank_scores(values[known]), groups[known]
+    return compare_scores(rank_scores(values), groups)
+
+
+def compare_scores(scores: FloatArray, groups: IntArray) -> Result:
+    """Return `kruskal_wallis` for values that are already `rank_scores`."""
+    known = ~np.isnan(scores)
+    scores, groups = scores[known], groups[known]
     sizes, n = tabulate([groups]), len(scores)
     df = int(np.count_nonzero(sizes)) - 1
     if not 0 < df < n - 1 or not scores.any():

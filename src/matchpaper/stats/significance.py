@@ -8,6 +8,8 @@ from scipy.special import chdtrc
 
 from matchpaper.stats.arrays import BoolArray, FloatArray
 
+_BATCH_CELLS = 2**18  # enough to spread the cost of a call, and few enough to stay in the cache
+
 
 class Result(NamedTuple):
     """A test of `n` observations. Each test says what its `effect` measures."""
@@ -57,13 +59,16 @@ def block_permutation_p(
     """Return p-values for differences between groups, by shuffling whole blocks within strata.
 
     `blocks` is [stratum, group, ...] of sums, and `present` says which blocks exist. `statistics`
-    takes the groups' totals. Observations may depend on each other in any way inside a block,
-    and strata may differ. A single stratum gives no test, since shuffling only renames its groups.
+    takes the groups' totals as [shuffle, group, ...]. Observations may depend on each other in any
+    way inside a block, and strata may differ. A single stratum gives no test, since shuffling only
+    renames its groups.
     """
-    strata = np.arange(len(blocks))[:, None]
-    slots = np.argsort(~present, axis=1, kind="stable")
-    source, draws = np.empty_like(slots), []
-    for _ in range(resamples if len(blocks) > 1 else 0):
-        source[strata, slots] = np.argsort(rng.random(present.shape) + ~present, axis=1)
-        draws.append(statistics(blocks[strata, source].sum(axis=0)))
-    return monte_carlo_p(statistics(blocks.sum(axis=0)), np.array(draws))
+    observed = statistics(blocks.sum(axis=0)[None])
+    strata, slots = np.arange(len(blocks))[:, None], np.argsort(~present, axis=1, kind="stable")
+    batch, draws = max(_BATCH_CELLS // blocks.size, 1), [observed[:0]]
+    for done in range(0, resamples if len(blocks) > 1 else 0, batch):
+        keys = rng.random((min(batch, resamples - done), *present.shape)) + ~present
+        source = np.empty(keys.shape, int)
+        source[:, strata, slots] = np.argsort(keys, axis=2)
+        draws.append(statistics(blocks[strata, source].sum(axis=1)))
+    return monte_carlo_p(observed[0], np.concatenate(draws))

@@ -4,20 +4,18 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from matchpaper.stats.arrays import FloatArray, IntArray
 
 
-def encode(labels: ArrayLike) -> IntArray:
-    """Number the distinct labels from 0, in sorted order."""
-    return np.unique(labels, return_inverse=True)[1].astype(np.int64)
+def encode(codes: IntArray) -> IntArray:
+    """Number the distinct values of a non-negative code from 0, in order."""
+    return np.asarray(np.cumsum(np.bincount(codes) > 0)[codes] - 1)
 
 
 def combine(first: IntArray, second: IntArray) -> IntArray:
     """Number the distinct pairs of two non-negative codes from 0."""
-    pairs = first * (second.max(initial=0) + 1) + second
-    return np.asarray(np.cumsum(np.bincount(pairs) > 0)[pairs] - 1)
+    return encode(first * (second.max(initial=0) + 1) + second)
 
 
 def tabulate(

@@ -16,6 +16,13 @@ from matchpaper.stats.arrays import FloatArray, IntArray
 BANDS, LANES = 9, 3  # Zones along and across the ground: odd, so that one is central.
 FEWEST_MOVES = 10
 _ZONES = BANDS * LANES
+# Only what play needs, in small types: a season of soccer has a million moves with their images.
+_KEPT = (
+    dict.fromkeys(["state", "next_state"], "category")
+    | dict.fromkeys(["side", "next_side", "points"], "int16")
+    | dict.fromkeys(["x", "y", "next_x", "next_y", "gap"], "float32")
+    | {"match": "int32", "live": "float64"}
+)
 _SIGNED = ("side", "next_side", "x", "y", "next_x", "next_y", "points", "closing_points")
 
 
@@ -48,14 +55,18 @@ def file_moves(transitions: pd.DataFrame, periods: pd.DataFrame) -> Moves | None
     periods = periods.merge(budgets[budgets["live"] > 0], on=["match", "period"])
     if periods.empty:
         return None
-    rows, periods = _mirrored(rows), _mirrored(periods.sort_values(["match", "period"]))
     reach = rows[["x", "y"]].abs().quantile(0.995).fillna(0).clip(lower=1).to_numpy()
+    rows = _mirrored(rows[list(_KEPT)].astype(_KEPT))
+    periods = _mirrored(periods.sort_values(["match", "period"]))
     keys = _keys(rows, reach)
     cell_of = _cells(keys, len(rows["state"].cat.categories))
     next_keys = _keys(rows, reach, "next_")
-    rows = rows.assign(
-        cell=cell_of[keys], next_cell=cell_of[next_keys], next_zone=next_keys % _ZONES
-    )
+    places = {
+        "cell": cell_of[keys],
+        "next_cell": cell_of[next_keys],
+        "next_zone": next_keys % _ZONES,
+    }
+    rows = rows.assign(**{name: values.astype("int16") for name, values in places.items()})
     openings = cell_of[_keys(periods.astype({"state": rows["state"].dtype}), reach)]
     return Moves(
         rows.sort_values("cell", kind="stable", ignore_index=True),
@@ -67,10 +78,10 @@ def _without_dead_ends(rows: pd.DataFrame) -> pd.DataFrame:
     """Drop moves to a state that play was never seen to leave."""
     while True:
         kinds, next_kinds = (
-            2 * rows[f"{at}state"].cat.codes.astype(int) + rows[f"{at}side"].abs()
+            2 * rows[f"{at}state"].cat.codes.to_numpy(int) + (rows[f"{at}side"].to_numpy() != 0)
             for at in ("", "next_")
         )
-        onward = next_kinds.isin(kinds.unique())
+        onward = np.isin(next_kinds, kinds)
         if onward.all():
             return rows
         rows = rows[onward]
@@ -83,11 +94,14 @@ def _mirrored(rows: pd.DataFrame) -> pd.DataFrame:
 
 def _keys(rows: pd.DataFrame, reach: FloatArray, at: str = "") -> IntArray:
     """Number each row's state, side and zone. An unknown position counts as central."""
-    shape = np.array([BANDS, LANES])
-    position = np.nan_to_num(rows[[f"{at}x", f"{at}y"]].to_numpy(float)) / reach
-    band, lane = (np.rint(position * shape / 2).clip(-(shape // 2), shape // 2) + shape // 2).T
+    band, lane = (
+        np.rint(np.nan_to_num(rows[at + axis].to_numpy("f4")) * np.float32(parts / 2 / length))
+        .clip(-(parts // 2), parts // 2)
+        .astype(np.int64)
+        for axis, parts, length in zip("xy", (BANDS, LANES), reach, strict=True)
+    )
     kind = 3 * rows[f"{at}state"].cat.codes.to_numpy(int) + rows[f"{at}side"].to_numpy(int) + 1
-    return np.asarray(kind * _ZONES + band * LANES + lane, dtype=np.int64)
+    return np.asarray(kind * _ZONES + _ZONES // 2 + band * LANES + lane)
 
 
 def _cells(keys: IntArray, states: int) -> IntArray:

@@ -5,6 +5,7 @@ in proportion to 1 + tilt * a. To first order that shifts the mean margin by til
 margin's variance, so an edge of e points is a tilt of e / variance.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -15,9 +16,10 @@ from matchpaper.models.simulator.moves import Moves
 from matchpaper.models.simulator.rewards import Chain
 from matchpaper.stats.arrays import FloatArray, IntArray
 
-# One small record a move: a draw then costs one trip to memory.
 _MOVE = np.dtype([("next_cell", "i4"), ("live", "f4"), ("points", "f4"), ("advantage", "f4")])
-_MOST_MOVES = 20_000  # Ends a period that is caught in a loop of moves that take no time.
+# A period in play. `row` is the move that its last draw made, or -1 if that made none.
+_PLAY = np.dtype([("cell", "i4"), ("row", "i4"), ("left", "f8"), ("tilt", "f8"), ("margin", "f8")])
+_MOST_DRAWS = 100_000  # Ends a period that is caught in a loop of moves that take no time.
 
 
 class Played(NamedTuple):
@@ -29,7 +31,11 @@ class Played(NamedTuple):
 
 
 class Simulator:
-    """Plays matches from `moves`. `variance` is that of the margin between even sides."""
+    """Plays matches from `moves`. `variance` is that of the margin between even sides.
+
+    Cell c has the `records` from `starts[c]` to `starts[c + 1]`, and `reach[c]` is the largest
+    advantage, either way, among them.
+    """
 
     def __init__(self, moves: Moves) -> None:
         chain = Chain(moves)
@@ -38,31 +44,28 @@ class Simulator:
         self.variance = chain.scoring().variance
         self.records = np.rec.fromarrays([rows[name] for name in _MOVE.names or ()], dtype=_MOVE)
         self.starts = np.searchsorted(rows["cell"], np.arange(moves.cells + 1))
-        self._reach = rows["advantage"].abs().groupby(rows["cell"]).max().to_numpy(copy=True)
+        self.reach = np.maximum.reduceat(np.abs(self.records["advantage"]), self.starts[:-1])
 
     def play(self, edges: FloatArray, rng: np.random.Generator) -> Played:
         """Play one match for each edge: the margin that the home side is expected to win by."""
         match, drawn = self.draw_periods(len(edges), rng)
-        periods = self.moves.periods
-        cells, budgets = (periods[name].to_numpy()[drawn] for name in ("cell", "live"))
-        tables = self.records, self.starts, self._reach
-        margins, counts = _play_periods(*tables, cells, budgets, self._tilts(edges)[match], rng)
-        return Played(
-            np.bincount(match, margins + periods["closing_points"].to_numpy()[drawn]),
-            counts,
-            np.bincount(drawn, minlength=len(periods)),
-        )
+        tilts = edges / self.variance if self.variance > 1e-9 else np.zeros(len(edges))
+        counts = np.zeros(len(self.records), np.int64)
+        *_, plays = self._rounds(drawn, tilts[match], counts, rng)
+        margins = plays["margin"] + self.moves.periods["closing_points"].to_numpy()[drawn]
+        lent = np.bincount(drawn, minlength=len(self.moves.periods))
+        return Played(np.bincount(match, margins), counts, lent)
 
     def trace(self, rng: np.random.Generator) -> pd.DataFrame:
         """Return `seconds, period, x, y, lead` through one match between even sides.
 
         Seconds run from the start of the match, and through the breaks after scores.
         """
-        path, parts = np.empty(_MOST_MOVES, np.int64), []
-        tables = self.records, self.starts, self._reach
-        for period in self.moves.periods.iloc[self.draw_periods(1, rng)[1]].itertuples():
-            count = _play_period(*tables, period.cell, period.live, 0.0, path, rng)
-            rows = self.moves.rows.iloc[path[:count]]
+        drawn, parts = self.draw_periods(1, rng)[1], []
+        rounds = self._rounds(drawn, np.zeros(len(drawn)), np.zeros(len(self.records), int), rng)
+        paths = np.transpose([plays["row"].copy() for plays in rounds])
+        for period, path in zip(self.moves.periods.iloc[drawn].itertuples(), paths, strict=True):
+            rows = self.moves.rows.iloc[path[path >= 0]]
             steps = {
                 "seconds": np.r_[0, rows["gap"], 0],
                 "period": period.period,
@@ -87,54 +90,59 @@ class Simulator:
         match, nth = np.nonzero(np.arange(sizes.max()) < sizes[lender, None])
         return match, firsts[lender[match]] + nth + real * rng.integers(2, size=len(match))
 
-    def _tilts(self, edges: FloatArray) -> FloatArray:
-        return edges / self.variance if self.variance > 1e-9 else np.zeros(len(edges))
+    def _rounds(
+        self, drawn: IntArray, tilts: FloatArray, counts: IntArray, rng: np.random.Generator
+    ) -> Iterator[np.ndarray]:
+        """Draw once for every unfinished period, yield the one array of plays, and repeat.
+
+        Each cell's moves are a deck that is cut afresh for every round and dealt in order. For any
+        one period that is a uniform draw, and it reads memory far faster than jumping about.
+        """
+        plays, going = np.zeros(len(drawn), _PLAY), np.arange(len(drawn))
+        plays["cell"], plays["left"] = self.moves.periods[["cell", "live"]].to_numpy()[drawn].T
+        plays["tilt"] = tilts
+        tables, sizes = (np.asarray(self.records), self.starts, self.reach), np.diff(self.starts)
+        for _ in range(_MOST_DRAWS):
+            tops = self.starts[:-1] + (rng.random(len(sizes)) * sizes).astype(np.int64)
+            going = going[: _deal(*tables, tops, plays, going, rng.random(len(going)), counts)]
+            yield plays
+            if not len(going):
+                return
 
 
 @njit(cache=True)
-def _play_periods(
+def _deal(
     records: np.ndarray,
     starts: IntArray,
-    reach: FloatArray,
-    cells: IntArray,
-    budgets: FloatArray,
-    tilts: FloatArray,
-    rng: np.random.Generator,
-) -> tuple[FloatArray, IntArray]:
-    """Return each period's home margin, and how often each move was drawn."""
-    margins, counts = np.zeros(len(cells)), np.zeros(len(records), np.int64)
-    path = np.empty(_MOST_MOVES, np.int64)
-    for i in range(len(cells)):
-        count = _play_period(records, starts, reach, cells[i], budgets[i], tilts[i], path, rng)
-        for row in path[:count]:
-            margins[i] += records[row]["points"]
-            counts[row] += 1
-    return margins, counts
-
-
-@njit(cache=True)
-def _play_period(
-    records: np.ndarray,
-    starts: IntArray,
-    reach: FloatArray,
-    cell: int,
-    budget: float,
-    tilt: float,
-    path: IntArray,
-    rng: np.random.Generator,
+    reach: np.ndarray,
+    tops: IntArray,
+    plays: np.ndarray,
+    going: IntArray,
+    uniforms: FloatArray,
+    counts: IntArray,
 ) -> int:
-    """Fill `path` with one period's moves, drawn by rejection, and return their number."""
-    count = 0
-    while count < len(path):
-        row = starts[cell] + int(rng.random() * (starts[cell + 1] - starts[cell]))
+    """Offer each play in `going` the move at the top of its cell, and reject some for its tilt.
+
+    Lists the plays that go on at the front of `going`, and returns their number.
+    """
+    kept = 0
+    for n in range(len(going)):
+        play = plays[going[n]]
+        cell, tilt = play["cell"], play["tilt"]
+        row = tops[cell]
+        tops[cell] = row + 1 if row + 1 < starts[cell + 1] else starts[cell]
         move = records[row]
-        if rng.random() * (1 + abs(tilt) * reach[cell]) > 1 + tilt * move["advantage"]:
-            continue
+        made = uniforms[n] * (1 + abs(tilt) * reach[cell]) <= 1 + tilt * move["advantage"]
         # The last move counts if most of it fits, so that on average the budget is just spent.
-        if move["live"] / 2 > budget:
-            break
-        path[count] = row
-        count += 1
-        budget -= move["live"]
-        cell = move["next_cell"]
-    return count
+        if move["live"] / 2 > play["left"] and made:
+            play["row"] = -1
+            continue
+        # Multiplying by `made` spares a branch that the processor could not predict.
+        play["row"] = made * (row + 1) - 1
+        play["cell"] += made * (move["next_cell"] - cell)
+        play["left"] -= made * move["live"]
+        play["margin"] += made * move["points"]
+        counts[row] += made
+        going[kept] = going[n]
+        kept += 1
+    return kept

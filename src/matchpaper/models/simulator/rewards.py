@@ -1,6 +1,6 @@
 """Long-run scoring of a chain of cells, by linear algebra instead of simulation."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from scipy import linalg, sparse
 
 from matchpaper.models.simulator.moves import Moves
 from matchpaper.stats.arrays import BoolArray, FloatArray, IntArray
+from matchpaper.stats.tabulate import combine
 
 # A chance of restarting anywhere keeps the equations solvable when some cells cannot be reached.
 _RESTART = 1e-7
@@ -22,6 +23,13 @@ class Scoring(NamedTuple):
     variance: float
 
 
+class Change(NamedTuple):
+    """Factors on the `odds` of a chain's edges, and on the `length` of its periods."""
+
+    odds: FloatArray | None = None
+    length: float = 1
+
+
 class Chain:
     """Moves merged into edges that share their two cells and their points.
 
@@ -29,19 +37,21 @@ class Chain:
     """
 
     def __init__(self, moves: Moves) -> None:
-        groups = moves.rows.groupby(["cell", "next_cell", "points"])
-        self.edge_of_row: IntArray = groups.ngroup().to_numpy()
-        self.edges = groups[["side", "next_side", "next_state", "next_zone"]].first().reset_index()
-        self.matches = pd.Index(moves.rows["match"].unique()).sort_values()
-        at = self.edge_of_row, self.matches.get_indexer(moves.rows["match"])
-        self._counts = sparse.csr_array((np.ones(len(moves.rows)), at))
-        self._seconds = sparse.csr_array((moves.rows["live"].to_numpy(float), at))
+        rows = moves.rows
+        cell, next_cell, points = rows[["cell", "next_cell", "points"]].to_numpy(np.int64).T
+        self.edge_of_row = combine(combine(cell, next_cell), points - points.min())
+        firsts = pd.Series(self.edge_of_row).drop_duplicates().sort_values().index
+        self.edges = rows.iloc[firsts].reset_index(drop=True)
+        match, self.matches = pd.factorize(rows["match"], sort=True)
+        at = self.edge_of_row, match
+        self._counts = sparse.csr_array((np.ones(len(rows)), at))
+        self._seconds = sparse.csr_array((rows["live"].to_numpy(), at))
         closing = moves.periods["closing_points"].astype(float)
         sums = pd.DataFrame({"live": moves.periods["live"], "total": closing.abs()})
         sums = sums.assign(variance=closing**2).groupby(moves.periods["match"]).sum()
         self._period_sums = sums.reindex(self.matches, fill_value=0).to_numpy() / 2
         self._cells = moves.cells
-        self._cell, self._next_cell = self.edges[["cell", "next_cell"]].to_numpy().T
+        self._cell, self._next_cell = self.edges[["cell", "next_cell"]].to_numpy(np.int64).T
         self._points = self.edges["points"].to_numpy(float)
         self._choice, self._chosen = _choices(self.edges)
 
@@ -59,26 +69,30 @@ class Chain:
         _, gains = self._solve(self._counts.sum(axis=1))
         return gains[self.edge_of_row]
 
-    def scoring(
-        self, weights: FloatArray | None = None, odds: FloatArray | None = None, length: float = 1
-    ) -> Scoring:
-        """Return the scoring of a match, given weights of `matches` and factors on edges' odds.
+    def scoring(self) -> Scoring:
+        """Return the scoring of a match between even sides."""
+        return self.scorings([Change()], np.ones(len(self.matches)))[0]
+
+    def scorings(self, changes: Sequence[Change], weights: FloatArray) -> list[Scoring]:
+        """Return the scoring of a match after each change, given weights of `matches`.
 
         With f the long-run share of each edge, a match has n = length * live / sum(f t) moves,
         and by the central limit theorem for Markov rewards its margin has mean n sum(f points)
         and variance n sum(f gain^2). Scores after a period's last move are added as they are.
         """
-        # A cell that a resample leaves empty falls back on the whole sample.
-        weights = np.ones(len(self.matches)) if weights is None else weights + 1e-6
+        weights = weights + 1e-6  # A cell that a resample leaves empty falls back on every match.
         counts = self._counts @ weights
-        shares, gains = self._solve(counts if odds is None else self._tilted(counts, odds))
+        seconds, unchanged = self._seconds @ weights / counts, self._solve(counts)
         live, total, variance = weights @ self._period_sums / weights.sum()
-        moves = length * live / (shares @ (self._seconds @ weights / counts))
-        return Scoring(
-            moves * shares @ np.abs(self._points) + total,
-            moves * shares @ self._points,
-            moves * shares @ gains**2 + variance,
-        )
+        found = []
+        for odds, length in changes:
+            shares, gains = unchanged if odds is None else self._solve(self._tilted(counts, odds))
+            uses = shares * length * live / (shares @ seconds)
+            points = self._points
+            found.append(
+                Scoring(uses @ abs(points) + total, uses @ points, uses @ gains**2 + variance)
+            )
+        return found
 
     def _tilted(self, counts: FloatArray, odds: FloatArray) -> FloatArray:
         """Apply the factors. What a side does with the ball must not change who gets it, or where.
@@ -100,8 +114,10 @@ class Chain:
         """
         cell, next_cell, size = self._cell, self._next_cell, self._cells
         chances = counts / np.bincount(cell, counts)[cell]
-        matrix = np.bincount(cell * size + next_cell, chances, size**2).reshape(size, size)
-        factored = linalg.lu_factor(np.eye(size) - (1 - _RESTART) * matrix)
+        matrix = np.bincount(next_cell * size + cell, (_RESTART - 1) * chances, size**2)
+        matrix[:: size + 1] += 1
+        # Filled by columns, as LAPACK wants it, so that nothing is copied.
+        factored = linalg.lu_factor(matrix.reshape(size, size).T, overwrite_a=True)
         shares = linalg.lu_solve(factored, np.ones(size), trans=1)[cell] * chances
         shares /= shares.sum()
         excess = self._points - shares @ self._points

@@ -8,6 +8,7 @@ from matchpaper.models.simulator.moves import Moves
 from matchpaper.models.simulator.play import Played
 from matchpaper.stats.arrays import FloatArray
 from matchpaper.stats.resample import bootstrap, ratio_intervals
+from matchpaper.stats.tabulate import tabulate
 
 
 def real_figures(
@@ -22,8 +23,12 @@ def real_figures(
     Quantities are `events:<state>`, `scores` and `total score` (all a match), `chain length`
     (states in a row by one side) and `sd of margins`.
     """
-    tallies = _tally(transitions.assign(weight=1), periods.assign(weight=1), "match")
-    tallies["total score"] = matches["home_points"] + matches["away_points"]
+    rows, ends = (
+        table.assign(weight=1, unit=matches.index.get_indexer(table["match"]))
+        for table in (transitions, periods[periods["match"].isin(matches.index)])
+    )
+    tallies = _tally(rows, ends, len(matches))
+    tallies["total score"] = (matches["home_points"] + matches["away_points"]).to_numpy(float)
     means = widened(ratio_intervals(*_ratios(tallies, 1), rng, resamples), len(tallies))
     spread = _sd_interval(home_margins(matches).to_numpy(), rng, resamples)
     return pd.concat([means.assign(low=means["low"].clip(lower=0)), spread], ignore_index=True)
@@ -31,8 +36,8 @@ def real_figures(
 
 def tally_played(moves: Moves, played: Played) -> pd.Series:
     """Return sums over simulated matches, which can be added to those of other runs."""
-    rows = moves.rows.assign(weight=played.row_counts, run=0)
-    return _tally(rows, moves.periods.assign(weight=played.period_counts, run=0), "run").iloc[0]
+    rows = moves.rows.assign(weight=played.row_counts, unit=0)
+    return _tally(rows, moves.periods.assign(weight=played.period_counts, unit=0), 1).iloc[0]
 
 
 def simulated_figures(tallies: pd.Series, margins: FloatArray) -> pd.Series:
@@ -64,24 +69,28 @@ def _sd_interval(margins: FloatArray, rng: np.random.Generator, resamples: int) 
     return sd.assign(low=sd["low"].clip(upper=low), high=sd["high"].clip(lower=high))
 
 
-def _tally(rows: pd.DataFrame, periods: pd.DataFrame, by: str) -> pd.DataFrame:
-    """Sum over rows and periods, each counted `weight` times, for each value of `by`."""
-    held = rows["side"] != 0
-    chains = {"held": held, "chains": held & (rows["next_side"] != rows["side"])}
-    sums, closing = (
-        pd.DataFrame(values).astype(float).mul(table["weight"], axis=0).groupby(table[by]).sum()
-        for values, table in (
-            (chains | _scores(rows["points"]), rows),
-            (_scores(periods["closing_points"]), periods),
+def _tally(rows: pd.DataFrame, periods: pd.DataFrame, units: int) -> pd.DataFrame:
+    """Sum over rows and periods, each counted `weight` times, for each `unit`."""
+
+    def total(table: pd.DataFrame, values: pd.Series) -> FloatArray:
+        counted = np.flatnonzero(values)
+        unit, weight, value = (
+            a.to_numpy()[counted] for a in (table["unit"], table["weight"], values)
         )
+        return tabulate([unit], weight * value, [units])
+
+    states, held = rows["state"].cat, rows["side"] != 0
+    events = tabulate([rows["unit"], states.codes], rows["weight"], [units, len(states.categories)])
+    points, closing = rows["points"], periods["closing_points"]
+    return pd.DataFrame(
+        dict(zip("events:" + states.categories, events.T, strict=True))
+        | {
+            "held": total(rows, held),
+            "chains": total(rows, held & (rows["next_side"] != rows["side"])),
+            "scores": total(rows, points != 0) + total(periods, closing != 0),
+            "total score": total(rows, points.abs()) + total(periods, closing.abs()),
+        }
     )
-    events = rows.groupby([by, "state"], observed=False)["weight"].sum().unstack()
-    events.columns = [f"events:{state}" for state in events.columns]
-    return events.join(sums + closing.reindex(index=sums.index, columns=sums.columns).fillna(0))
-
-
-def _scores(points: pd.Series) -> dict[str, pd.Series]:
-    return {"scores": points != 0, "total score": points.abs()}
 
 
 def _ratios(tallies: pd.DataFrame, matches: int) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -6,13 +6,20 @@ import numpy as np
 import pandas as pd
 
 from matchpaper.papers.interface import Tables
-from matchpaper.papers.semi_markov.columns import clusters, codes, measure_samples
+from matchpaper.papers.semi_markov.columns import (
+    Sample,
+    clusters,
+    codes,
+    measure_samples,
+    previous_states,
+)
 from matchpaper.papers.semi_markov.paper import Settings
 from matchpaper.stats.arrays import FloatArray, IntArray
 from matchpaper.stats.autocorrelation import autocorrelation_test, lag_sums
+from matchpaper.stats.clustered import Resamples
 from matchpaper.stats.markov import held_out_losses, lagged
 from matchpaper.stats.multinomial import additive_test, fixed_margins_p, saturated_test
-from matchpaper.stats.ranks import kruskal_wallis, rank_scores
+from matchpaper.stats.ranks import compare_scores, rank_scores
 from matchpaper.stats.resample import ratio_intervals
 from matchpaper.stats.significance import holm
 from matchpaper.stats.tabulate import combine, tabulate
@@ -26,10 +33,11 @@ def check_dependence(
     transitions: pd.DataFrame, settings: Settings, rng: np.random.Generator
 ) -> Tables:
     """Test for memory. Each table is described by the function of the same name."""
+    samples = measure_samples(transitions)
     return {
         "order_tests": order_tests(transitions, rng, settings.resamples),
-        "previous_state_tests": previous_state_tests(transitions),
-        "autocorrelation": autocorrelation(transitions, rng, settings.resamples),
+        "previous_state_tests": previous_state_tests(transitions, samples, rng, settings.resamples),
+        "autocorrelation": autocorrelation(transitions, samples, rng, settings.resamples),
     }
 
 
@@ -45,7 +53,7 @@ def restore_markov(
     state, following, sequence = (
         codes(transitions, c) for c in ("state", "next_state", "sequence")
     )
-    previous = lagged(state, sequence, 1)
+    previous = previous_states(transitions)
     kept = previous >= 0
     units, rows = clusters(transitions)[kept], []
     for name, detail in _details(transitions).items():
@@ -54,7 +62,7 @@ def restore_markov(
         losses = held_out_losses([part[kept] for part in history], following[kept], units)
         counts = tabulate([rich[kept], previous[kept], following[kept]])
         rows.append(
-            {"states": name, "size": len(np.unique(rich)), "log_loss": _mean(losses[2])}
+            {"states": name, "size": rich.max() + 1, "log_loss": _mean(losses[2])}
             | _saturated(counts, rng, settings.resamples)
             | mean_gain(losses[2] - losses[3], units, rng, settings.resamples)
             | {"rich_effect": _mean(losses[2] - losses[4])}
@@ -73,10 +81,8 @@ def order_tests(
     Whatever the model, `effect`, `low` and `high` give that order's gain in held-out log loss over
     the one below, in nats a transition.
     """
-    state, following, sequence = (
-        codes(transitions, c) for c in ("state", "next_state", "sequence")
-    )
-    history = np.array([state, *(lagged(state, sequence, lag) for lag in range(1, highest))])
+    state, following = codes(transitions, "state"), codes(transitions, "next_state")
+    history = np.array([state, *(previous_states(transitions, lag) for lag in range(1, highest))])
     units, rows = clusters(transitions), []
     for order in range(2, highest + 1):
         kept = history[order - 1] >= 0
@@ -94,23 +100,31 @@ def order_tests(
     return pd.DataFrame(rows)
 
 
-def previous_state_tests(transitions: pd.DataFrame) -> pd.DataFrame:
+def previous_state_tests(
+    transitions: pd.DataFrame, samples: list[Sample], rng: np.random.Generator, resamples: int
+) -> pd.DataFrame:
     """Test each `measure` on the previous state by Kruskal-Wallis, within each present `state`.
 
     The study's pooled test is state "all". It rejects even for semi-Markov play, because the
-    previous state predicts the present one. `p_holm` adjusts over the table.
+    previous state predicts the present one. `p_holm` adjusts over the table, and `low` and `high`
+    bound the `effect` by resampling whole matches.
     """
-    previous = lagged(codes(transitions, "state"), codes(transitions, "sequence"), 1)
-    tests = []
-    for measure, state, rows, values in measure_samples(transitions):
-        known = previous[rows] >= 0
-        test = kruskal_wallis(values[known], previous[rows][known])
-        tests.append({"measure": measure, "state": state} | test._asdict())
+    previous, units = previous_states(transitions), clusters(transitions)
+    draws, tests = Resamples(units.max() + 1, rng, resamples), []
+    for measure, state, rows, values, _ in samples:
+        known = (previous[rows] >= 0) & ~np.isnan(values)
+        scores, groups = rank_scores(values[known]), previous[rows[known]]
+        test, low, high = compare_scores(scores, groups), np.nan, np.nan
+        if test.df and units.any():
+            low, high = draws.epsilon_squared(scores, groups, units[rows[known]]).iloc[0, 2:]
+        tests.append(
+            {"measure": measure, "state": state, **test._asdict(), "low": low, "high": high}
+        )
     return pd.DataFrame(tests).assign(p_holm=lambda table: holm(table["p_value"].to_numpy()))
 
 
 def autocorrelation(
-    transitions: pd.DataFrame, rng: np.random.Generator, resamples: int
+    transitions: pd.DataFrame, samples: list[Sample], rng: np.random.Generator, resamples: int
 ) -> pd.DataFrame:
     """Correlate each `measure` with itself `lag` visits to the `state` later, in one sequence.
 
@@ -121,8 +135,8 @@ def autocorrelation(
     """
     sequence, units = codes(transitions, "sequence"), clusters(transitions)
     size, tests, sums = int(units.max(initial=0)) + 1, [], []
-    for measure, state, rows, values in measure_samples(transitions):
-        for scale, series in {"values": values, "ranks": rank_scores(values)}.items():
+    for measure, state, rows, values, scores in samples:
+        for scale, series in {"values": values, "ranks": scores}.items():
             within = lag_sums(series, sequence[rows], units[rows], LAGS, size)
             pooled = lag_sums(series, sequence[rows], np.zeros_like(rows), LAGS, 1)
             sums += within

@@ -1,18 +1,26 @@
 """Describe the transitions: their matrix, their measures, and their rhythm through a match."""
 
-from collections.abc import Iterator
-from itertools import combinations
+from collections.abc import Iterator, Sequence
+from itertools import combinations, product
 
 import numpy as np
 import pandas as pd
 
 from matchpaper.papers.interface import Tables
-from matchpaper.papers.semi_markov.columns import ALL, MEASURES, clusters
+from matchpaper.papers.semi_markov.columns import MEASURES, SHOWN_SHARE, clusters, codes, state_rows
 from matchpaper.papers.settings import PaperSettings
-from matchpaper.stats.arrays import FloatArray
-from matchpaper.stats.resample import percentile_intervals, ratio_intervals, resample_counts
+from matchpaper.stats.arrays import IntArray
+from matchpaper.stats.clustered import Resamples
+from matchpaper.stats.ranks import rank_scores
+from matchpaper.stats.resample import ratio_intervals
+from matchpaper.stats.tabulate import tabulate
 
 _SLICES, _SHOWN_MATCHES, _FEWEST_ROWS = 24, 4, 30
+_SUMMARY = [
+    *["quantity", "value", "low", "high"],
+    *["state", "measure", "n", "median", "outliers", "largest"],
+]
+_CORRELATION = ["state", "pair", "value", "low", "high"]
 
 
 def describe(
@@ -22,117 +30,94 @@ def describe(
     rng: np.random.Generator,
 ) -> Tables:
     """Tabulate the transition matrix, and each measure's moments, correlations and outliers."""
-    rows = transitions.assign(unit=clusters(transitions))
-    weights = np.vstack(
-        [
-            np.ones(rows["unit"].max() + 1),
-            resample_counts(rows["unit"].max() + 1, rng, settings.resamples),
-        ]
-    )
-    matrix = _matrix(rows, allowed, rng, settings.resamples)
+    units = clusters(transitions)
+    resamples = Resamples(units.max() + 1, rng, settings.resamples)
+    matrix = _matrix(transitions, allowed, rng, settings.resamples)
+    every, *each = state_rows(transitions)
+    states = dict([*each, every])
+    gaps = {
+        "transitions": len(transitions),
+        "periods": transitions["period"].nunique(),
+        "zero": (transitions["time"] == 0).sum(),
+        "dead": transitions["dead"].sum(),
+    }
+    measured = [transitions[measure] for measure in MEASURES if transitions[measure].count()]
     return {
         "transitions": matrix[["from", "to", "count", "probability"]],
         "transition_intervals": matrix,
-        "measures": pd.concat(_summaries(rows, weights)),
+        "measures": pd.DataFrame(
+            _summaries(transitions, states, units, resamples), columns=_SUMMARY
+        ),
         "correlations": pd.DataFrame(
-            _correlations(rows, weights), columns=["state", "pair", "value", "low", "high"]
+            _correlations(transitions, states, units, resamples), columns=_CORRELATION
         ),
-        "gaps": pd.DataFrame(
-            [
-                {
-                    "transitions": len(rows),
-                    "periods": rows["period"].nunique(),
-                    "zero": (rows["time"] == 0).sum(),
-                    "dead": rows["dead"].sum(),
-                }
-            ]
-        ),
-        "_histograms": pd.concat(
-            _histogram(rows[measure]) for measure in MEASURES if rows[measure].count()
-        ),
-        "_time_plot": _time_plot(rows),
+        "gaps": pd.DataFrame([gaps]),
+        "_histograms": pd.concat(map(_histogram, measured)),
+        "_time_plot": _time_plot(transitions),
     }
 
 
-def _summaries(rows: pd.DataFrame, weights: FloatArray) -> Iterator[pd.DataFrame]:
+def _summaries(
+    transitions: pd.DataFrame, states: dict[str, IntArray], units: IntArray, resamples: Resamples
+) -> Iterator[tuple[object, ...]]:
     """Yield the mean and skewness of each measure, with its median and count of outliers.
 
     An outlier lies more than three interquartile ranges above the upper quartile.
     """
-    for state, own in _by_state(rows):
-        for measure in MEASURES:
-            values = own[measure].dropna()
-            if len(values) < _FEWEST_ROWS or values.nunique() < 2:
-                continue
-            centred = values - values.mean()
-            first, second, third = _weighted_means(
-                own["unit"][values.index], weights, centred, centred**2, centred**3
-            )
-            with np.errstate(divide="ignore", invalid="ignore"):
-                skewness = (third - 3 * first * second + 2 * first**3) / (second - first**2) ** 1.5
-            draws = np.column_stack([first + values.mean(), skewness])
-            lower, median, upper = values.quantile([0.25, 0.5, 0.75])
-            outliers = (values > upper + 3 * (upper - lower)).sum()
-            yield percentile_intervals(["mean", "skewness"], draws[0], draws[1:]).assign(
-                state=state,
-                measure=measure,
-                n=len(values),
-                median=median,
-                outliers=outliers,
-                largest=values.max(),
-            )
+    for (state, rows), measure in product(states.items(), MEASURES):
+        if not len(rows := _measured(transitions, rows, [measure])):
+            continue
+        values = transitions[measure].to_numpy(float)[rows]
+        lower, median, upper = np.quantile(values, [0.25, 0.5, 0.75])
+        outliers = (values > upper + 3 * (upper - lower)).sum()
+        for moment in resamples.mean_and_skewness(values, units[rows]).to_numpy():
+            yield *moment, state, measure, len(rows), median, outliers, values.max()
 
 
-def _by_state(rows: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
-    yield from rows.groupby("state")
-    yield ALL, rows
+def _correlations(
+    transitions: pd.DataFrame, states: dict[str, IntArray], units: IntArray, resamples: Resamples
+) -> Iterator[tuple[object, ...]]:
+    """Yield Spearman correlations. The resamples keep the whole sample's ranks."""
+    for (state, rows), pair in product(states.items(), combinations(MEASURES, 2)):
+        if len(rows := _measured(transitions, rows, pair)):
+            x, y = (rank_scores(transitions[measure].to_numpy(float)[rows]) for measure in pair)
+            yield state, " and ".join(pair), *resamples.correlation(x, y, units[rows]).iloc[0, 1:]
 
 
-def _weighted_means(unit: pd.Series, weights: FloatArray, *columns: pd.Series) -> FloatArray:
-    """Return each column's mean in each resample of the units, as [columns, resamples]."""
-    counts, *sums = (np.bincount(unit, column, weights.shape[1]) for column in (None, *columns))
-    with np.errstate(invalid="ignore"):
-        return np.asarray(np.array(sums) @ weights.T / (weights @ counts))
+def _measured(transitions: pd.DataFrame, rows: IntArray, measures: Sequence[str]) -> IntArray:
+    """Return the rows that have these measures, or none if they are too few or never vary."""
+    values = np.array([transitions[measure].to_numpy(float)[rows] for measure in measures])
+    known = ~np.isnan(values).any(axis=0)
+    enough = known.sum() >= _FEWEST_ROWS and all(np.ptp(column[known]) for column in values)
+    return rows[known & enough]
 
 
 def _matrix(
-    rows: pd.DataFrame, allowed: pd.DataFrame, rng: np.random.Generator, resamples: int
+    transitions: pd.DataFrame, allowed: pd.DataFrame, rng: np.random.Generator, resamples: int
 ) -> pd.DataFrame:
-    counts = (
-        rows.groupby(["unit", "state", "next_state"], observed=False)
-        .size()
-        .unstack(["state", "next_state"])
+    states, units = transitions["state"].cat.categories, clusters(transitions)
+    cells = [units, codes(transitions, "state"), codes(transitions, "next_state")]
+    counts = tabulate(cells, shape=(units.max() + 1, len(states), len(states)))
+    totals = counts.sum(axis=2).repeat(len(states), axis=1)
+    counts = counts.reshape(totals.shape)
+    shares = ratio_intervals(pd.DataFrame(counts), pd.DataFrame(totals), rng, resamples)
+    pairs = pd.MultiIndex.from_product([states, states], names=["from", "to"])
+    return pairs.to_frame(index=False).assign(
+        count=counts.sum(axis=0).astype(int),
+        probability=shares["value"],
+        possible=pairs.isin(pd.MultiIndex.from_frame(allowed.astype(str))),
+        low=shares["low"],
+        high=shares["high"],
     )
-    totals = counts.T.groupby("state", observed=False).transform("sum").T
-    shares = ratio_intervals(counts, totals, rng, resamples)
-    pairs = counts.columns.to_frame(index=False, name=["from", "to"]).astype(str)
-    possible = pd.MultiIndex.from_frame(pairs).isin(pd.MultiIndex.from_frame(allowed.astype(str)))
-    return pairs.assign(
-        count=counts.sum().to_numpy(), probability=shares["value"], possible=possible
-    ).join(shares[["low", "high"]])
-
-
-def _correlations(rows: pd.DataFrame, weights: FloatArray) -> Iterator[tuple[object, ...]]:
-    """Yield Spearman correlations. The resamples keep the whole sample's ranks."""
-    for state, own in _by_state(rows):
-        for pair in combinations(MEASURES, 2):
-            both = own.dropna(subset=list(pair))
-            if len(both) < _FEWEST_ROWS or both[list(pair)].nunique().min() < 2:
-                continue
-            a, b = (both[measure].rank(pct=True) for measure in pair)
-            mean_a, mean_b, aa, bb, ab = _weighted_means(
-                both["unit"], weights, a, b, a * a, b * b, a * b
-            )
-            with np.errstate(divide="ignore", invalid="ignore"):
-                rho = (ab - mean_a * mean_b) / np.sqrt((aa - mean_a**2) * (bb - mean_b**2))
-            yield state, " and ".join(pair), rho[0], *np.nanquantile(rho[1:], [0.025, 0.975])
 
 
 def _histogram(values: pd.Series) -> pd.DataFrame:
-    """Bin up to the 99.5th percentile, at a width that suits whole numbers."""
-    top = values.quantile(0.995)
+    """Bin up to the 99th percentile, at a width that suits whole numbers."""
+    top = values.quantile(SHOWN_SHARE)
     width = np.ceil(top / 45) if top > 20 else 1.0
-    shares = (values[values <= top] // width * width).value_counts().sort_index() / values.count()
+    shares = (
+        np.floor(values[values <= top] / width) * width
+    ).value_counts().sort_index() / values.count()
     return pd.DataFrame(
         {"measure": values.name, "start": shares.index, "width": width, "share": shares.to_numpy()}
     )
@@ -143,7 +128,7 @@ def _time_plot(rows: pd.DataFrame) -> pd.DataFrame:
     length = rows.groupby(["match", "period"])["seconds"].transform("max") + 1
     periods = int(rows.groupby("match")["period"].max().median())
     position = (rows["period"] - 1 + rows["seconds"] / length) / periods
-    sliced = rows.assign(slice=(position * _SLICES).astype(int))[position < 1]
+    sliced = rows[["state", "match"]].assign(slice=(position * _SLICES).astype(int))[position < 1]
     counts = sliced.groupby(["state", "slice", "match"]).size().unstack("match", fill_value=0)
     shown = counts.iloc[:, :_SHOWN_MATCHES].rename(columns=str).assign(mean=counts.mean(axis=1))
     table = shown.melt(ignore_index=False, value_name="count").reset_index()

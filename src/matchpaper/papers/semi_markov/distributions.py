@@ -1,17 +1,17 @@
 """Which distributions describe the time, distance and speed of each state's transitions."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from matchpaper.papers.interface import Tables
-from matchpaper.papers.semi_markov.columns import MEASURES
+from matchpaper.papers.semi_markov.columns import MEASURES, SHOWN_SHARE, state_rows
 from matchpaper.papers.semi_markov.paper import Settings
 from matchpaper.stats import families
 from matchpaper.stats.arrays import FloatArray
-from matchpaper.stats.families import Family
 from matchpaper.stats.goodness_of_fit import Goodness, goodness_of_fit
 from matchpaper.stats.grouped_fit import fit, masses
 from matchpaper.stats.grouping import Bins, choose_bins, count
@@ -54,9 +54,16 @@ def fit_distributions(
     each of up to 60 matches, with all states pooled.
     """
     resolution = float(matches["time_resolution"].max())
-    results = list(
-        _test(transitions, MEASURES, families.FAMILIES, resolution, rng, settings.fit_resamples)
-    )
+    results = [
+        _Result(
+            {"state": state, "measure": measure, "family": family.name},
+            bins,
+            counts,
+            goodness_of_fit(family, counts, bins, rng, settings.fit_resamples),
+        )
+        for state, measure, bins, counts in _binned(transitions, MEASURES, resolution)
+        for family in families.FAMILIES
+    ]
     curves = [_curve(result) for result in results if result.goodness.converged]
     by_match = [c for measure in MEASURES for c in _match_curves(transitions, measure, resolution)]
     return {
@@ -66,42 +73,35 @@ def fit_distributions(
     }
 
 
-def exponential_tests(
+def exponential_p_values(
     transitions: pd.DataFrame, resolution: float, rng: np.random.Generator, resamples: int
-) -> pd.DataFrame:
-    """Return `distribution_fits` for the exponential and time alone."""
-    return _ranked(
-        list(_test(transitions, ["time"], [families.EXPONENTIAL], resolution, rng, resamples))
-    )
+) -> pd.Series:
+    """Test the times of each state that has enough of them against the exponential."""
+    p_values = {
+        state: goodness_of_fit(families.EXPONENTIAL, counts, bins, rng, resamples).p_value
+        for state, _, bins, counts in _binned(transitions, ["time"], resolution)
+    }
+    return pd.Series(p_values, dtype=float).dropna()
 
 
-def _test(
-    transitions: pd.DataFrame,
-    measures: Sequence[str],
-    candidates: Sequence[Family],
-    resolution: float,
-    rng: np.random.Generator,
-    resamples: int,
-) -> Iterator[_Result]:
-    for state, rows in transitions.groupby("state", observed=True):
-        for measure in measures:
-            if not _enough(values := rows[measure].dropna().to_numpy(float)):
-                continue
-            bins = _bins(rows, measure, resolution)
-            counts = count(values, bins)
-            for family in candidates:
-                keys = {"state": str(state), "measure": measure, "family": family.name}
-                goodness = goodness_of_fit(family, counts, bins, rng, resamples)
-                yield _Result(keys, bins, counts, goodness)
+def _binned(
+    transitions: pd.DataFrame, measures: Sequence[str], resolution: float
+) -> Iterator[tuple[str, str, Bins, FloatArray]]:
+    """Yield each state and measure that can be fitted, with its bins and their counts."""
+    _, *states = state_rows(transitions)
+    for (state, rows), measure in product(states, measures):
+        values = transitions[measure].to_numpy(float)[rows]
+        if _enough(values := values[~np.isnan(values)]):
+            bins = _bins(values, measure, resolution)
+            yield state, measure, bins, count(values, bins)
 
 
 def _enough(values: FloatArray) -> bool:
     return len(values) >= FEWEST_VALUES and bool(np.ptp(values) > 0)
 
 
-def _bins(rows: pd.DataFrame, measure: str, resolution: float) -> Bins:
+def _bins(values: FloatArray, measure: str, resolution: float) -> Bins:
     """Choose bins no finer than the measure was recorded."""
-    values = rows[measure].dropna().to_numpy(float)
     if measure == "time":
         return choose_bins(values, resolution, clock=True)
     # Between whole-metre positions a squared distance is whole, and rings a metre wide hold
@@ -126,40 +126,44 @@ def _ranked(results: list[_Result]) -> pd.DataFrame:
     return table.assign(rank=ranks.astype("Int64"))
 
 
-def _curve(result: _Result) -> pd.DataFrame:
+def _curve(result: _Result) -> dict[str, object]:
     edges = result.bins.edges
     observed, fitted = result.counts[:-1] / result.counts.sum(), result.goodness.mass[:-1]
-    return pd.DataFrame(
-        result.keys
-        | {
-            "x": edges,
-            "width": np.diff(edges, prepend=-result.bins.tick / 2),
-            "observed": observed,
-            "fitted": fitted,
-            "observed_cumulative": observed.cumsum(),
-            "fitted_cumulative": fitted.cumsum(),
-        }
-    )
+    return result.keys | {
+        "x": edges,
+        "width": np.diff(edges, prepend=-result.bins.tick / 2),
+        "observed": observed,
+        "fitted": fitted,
+        "observed_cumulative": observed.cumsum(),
+        "fitted_cumulative": fitted.cumsum(),
+    }
 
 
 def _match_curves(
     transitions: pd.DataFrame, measure: str, resolution: float
-) -> Iterator[pd.DataFrame]:
+) -> Iterator[dict[str, object]]:
     """Fit matches in shared bins, and give each mean density over short equal intervals."""
-    family = families.LOG_LOGISTIC
-    columns = transitions.dropna(subset=measure).groupby("match")[measure]
-    samples = [(match, v.to_numpy(float)) for match, v in columns if _enough(v.to_numpy(float))]
-    if not samples or len((bins := _bins(transitions, measure, resolution)).edges) <= 3:
+    family, known = families.LOG_LOGISTIC, transitions[measure].dropna()
+    by_match = ((match, v.to_numpy(float)) for match, v in known.groupby(transitions["match"]))
+    samples = [(match, values) for match, values in by_match if _enough(values)]
+    if not samples or len((bins := _bins(known.to_numpy(float), measure, resolution)).edges) <= 3:
         return
     chosen = np.linspace(0, len(samples) - 1, min(len(samples), _MOST_MATCHES)).round().astype(int)
     fits = fit(family, np.array([count(samples[i][1], bins) for i in chosen]), bins)
-    grid, width = np.linspace(0, bins.edges[-1], _CURVE_POINTS + 1, retstep=True)
-    densities = masses(family, fits.points, Bins(grid, bins.unit))[:, 1:-1] / width
+    grid, width = np.linspace(0, known.quantile(SHOWN_SHARE), _CURVE_POINTS + 1, retstep=True)
+    densities = masses(family, fits.points, Bins(grid, bins.unit))[0][:, 1:-1] / width
     for i, density in zip(chosen[fits.converged], densities[fits.converged], strict=True):
-        keys = {"match": samples[i][0], "measure": measure}
-        yield pd.DataFrame(keys | {"x": grid[1:] - width / 2, "density": density})
+        yield {
+            "match": samples[i][0],
+            "measure": measure,
+            "x": grid[1:] - width / 2,
+            "density": density,
+        }
 
 
-def _stack(frames: list[pd.DataFrame], types: Mapping[str, object]) -> pd.DataFrame:
-    table = pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=list(types))
-    return table.astype(types)
+def _stack(curves: list[dict[str, object]], types: Mapping[str, object]) -> pd.DataFrame:
+    """Return a row for each point of each curve."""
+    points = [name for name, kind in types.items() if kind is float]
+    return (
+        pd.DataFrame(curves, columns=list(types)).explode(points, ignore_index=True).astype(types)
+    )

@@ -29,7 +29,11 @@ class Settings(PaperSettings):
         0.05, ge=0, description="Smallest gap between distribution functions that counts."
     )
     fit_resamples: int = Field(199, ge=19, description="Bootstrap refits for each distribution.")
-    simulations: int = Field(2000, ge=100, description="Simulated matches for each check.")
+    simulations: int = Field(
+        2000,
+        ge=100,
+        description="A check simulates ten times this many matches, from 50 to 200 for each real one.",
+    )
     scenarios: tuple[Scenario, ...] | None = Field(
         None,
         description="A list of changes to simulate; see below. Default: two that suit the sport.",
@@ -48,7 +52,7 @@ PAPER = Paper(
         Step("describe", "description"),
         Step("fit_distributions", "distributions"),
         Step("check_homogeneity", "homogeneity"),
-        Step("find_change_points", "homogeneity"),
+        Step("find_change_points", "changes"),
         Step("check_dependence", "dependence"),
         Step("restore_markov", "dependence"),
         Step("decide", "procedure", needs=_EVIDENCE),

@@ -35,12 +35,11 @@ def decide(tables: Tables, settings: Settings) -> Tables:
     }
 
 
-def bonferroni_bootstrap(
-    p_values: pd.Series, tests: int, resamples: int, alpha: float
-) -> pd.Series:
-    """Adjust for several tests. A fit worse than every resample is significant however many."""
-    adjusted = (p_values * tests).clip(upper=1)
-    return adjusted.mask(p_values <= 1 / (resamples + 1), adjusted.clip(upper=alpha))
+def bonferroni_bootstrap(p_values: pd.Series, settings: Settings) -> pd.Series:
+    """Adjust for several fits. One worse than every resample is significant however many."""
+    adjusted = (p_values * len(p_values)).clip(upper=1)
+    least = p_values <= 1 / (settings.fit_resamples + 1)
+    return adjusted.mask(least, adjusted.clip(upper=settings.alpha))
 
 
 def _rows(
@@ -120,9 +119,7 @@ def _misfits(times: pd.DataFrame, settings: Settings) -> pd.DataFrame:
         _rows(
             name,
             rows["state"],
-            bonferroni_bootstrap(
-                rows["p_value"], len(rows), settings.fit_resamples, settings.alpha
-            ),
+            bonferroni_bootstrap(rows["p_value"], settings),
             rows["largest_gap"],
             settings.least_gap,
         )

@@ -4,80 +4,81 @@ import numpy as np
 import pandas as pd
 
 from matchpaper.papers.interface import Tables
-from matchpaper.papers.semi_markov.columns import ALL
-from matchpaper.papers.semi_markov.dependence import order_tests, previous_state_tests
-from matchpaper.papers.semi_markov.distributions import exponential_tests
-from matchpaper.papers.semi_markov.homogeneity import measure_tests, transition_tests
+from matchpaper.papers.semi_markov.columns import ALL, codes, measure_samples, previous_states
+from matchpaper.papers.semi_markov.dependence import order_tests
+from matchpaper.papers.semi_markov.distributions import exponential_p_values
 from matchpaper.papers.semi_markov.paper import Settings
 from matchpaper.papers.semi_markov.procedure import bonferroni_bootstrap
+from matchpaper.stats.multinomial import additive_test
+from matchpaper.stats.ranks import compare_scores, kruskal_wallis
 from matchpaper.stats.resample import wilson_interval
+from matchpaper.stats.significance import holm
+from matchpaper.stats.tabulate import tabulate
 
 STUDY_MATCHES = 4
-_SAMPLES_BY_SIZE = {STUDY_MATCHES: 40, 16: 12, 48: 5}
-_RESAMPLES = 99
+_MOST_SAMPLES = {STUDY_MATCHES: 40, 16: 12, 48: 5}
+_PERMUTATIONS = 99
 
 
 def repeat_on_samples(
     transitions: pd.DataFrame, matches: pd.DataFrame, settings: Settings, rng: np.random.Generator
 ) -> Tables:
-    """Return `by_sample_size`: the share of random samples in which each test finds a departure.
+    """Return `by_sample_size`: of the `samples` that allow a test, the share that find a departure.
 
-    A size is tried when the data have twice as many matches. Data of four matches or fewer are
-    their own single sample.
+    Samples of one size share no match, so they are independent, as the share's interval assumes.
+    A size above the study's needs two samples. Fewer than four matches are their own one sample.
     """
     resolution = float(matches["time_resolution"].max())
     rows = transitions.groupby("match").indices
     samples = [
-        np.sort(rng.choice(list(rows), size, replace=False))
-        for size, repeats in _SAMPLES_BY_SIZE.items()
-        if 2 * size <= len(rows) or size == STUDY_MATCHES < len(rows)
-        for _ in range(repeats)
+        np.sort(sample)
+        for size, most in _MOST_SAMPLES.items()
+        if (number := min(len(rows) // size, most)) > (size != STUDY_MATCHES)
+        for sample in rng.choice(list(rows), (number, size), replace=False)
     ] or [np.array(list(rows))]
-    found = pd.DataFrame(
-        {"matches": len(sample)}
-        | _rejections(
-            transitions.take(np.concatenate([rows[match] for match in sample])),
-            resolution,
-            settings,
-            rng,
-        )
-        for sample in samples
-    )
+    found = []
+    for sample in samples:
+        play = transitions.take(np.concatenate([rows[match] for match in sample]))
+        p_values = _study_tests(play, resolution, settings, rng) | _order(play, settings, rng)
+        found += [(len(sample), test, p) for test, p in p_values.items()]
+    tested = pd.DataFrame(found, columns=["matches", "test", "p"]).dropna()
     shares = [
-        {"matches": size, "test": test, "samples": len(outcomes)}
-        | wilson_interval(outcomes.sum(), len(outcomes))
-        for (size, test), outcomes in found.melt("matches").groupby(
-            ["matches", "variable"], sort=False
-        )["value"]
+        (size, test, len(p), *wilson_interval((p <= settings.alpha).sum(), len(p)).values())
+        for (size, test), p in tested.groupby(["matches", "test"], sort=False)["p"]
     ]
-    return {"by_sample_size": pd.DataFrame(shares)}
+    columns = ["matches", "test", "samples", "value", "low", "high"]
+    return {"by_sample_size": pd.DataFrame(shares, columns=columns)}
 
 
-def _rejections(
-    sample: pd.DataFrame, resolution: float, settings: Settings, rng: np.random.Generator
-) -> dict[str, bool]:
-    order = order_tests(sample, rng, _RESAMPLES, highest=2).set_index(["order", "model"])
-    saturated = order.loc[2, "saturated"]
-    exponential = exponential_tests(sample, resolution, rng, _RESAMPLES)["p_value"].dropna()
-    p_values = {
-        "measures by period": measure_tests(sample, "period", rng, 0)
-        .query(f"state != '{ALL}'")["p_holm"]
-        .min(),
-        **{
-            f"transitions by {by}": transition_tests(sample, by, rng, _RESAMPLES)[
-                "p_permutation"
-            ].iloc[0]
-            for by in ("period", "match")
-        },
-        "not exponential": bonferroni_bootstrap(
-            exponential, len(exponential), _RESAMPLES, settings.alpha
-        ).min(),
-        "time on previous state": previous_state_tests(sample).set_index(["measure", "state"])[
-            "p_value"
-        ]["time", ALL],
-        "second order, additive": order.loc[(2, "additive"), "p_value"],
-        "second order, saturated": saturated["p_permutation"],
+def _study_tests(
+    play: pd.DataFrame, resolution: float, settings: Settings, rng: np.random.Generator
+) -> dict[str, float]:
+    """Return p-values as the study found them, taking transitions to be independent."""
+    state, following, period = (codes(play, name) for name in ("state", "next_state", "period"))
+    previous, time = previous_states(play), play["time"].to_numpy(float)
+    measures = [
+        compare_scores(sample.scores, period[sample.rows]).p_value
+        for sample in measure_samples(play)
+        if sample.state != ALL
+    ]
+    moves = {by: tabulate([state, codes(play, by), following]) for by in ("period", "match")}
+    exponential = exponential_p_values(play, resolution, rng, settings.fit_resamples)
+    return {
+        "measures by period": pd.Series(holm(np.array(measures))).min(),
+        **{f"transitions by {by}": additive_test(counts).p_value for by, counts in moves.items()},
+        "not exponential": bonferroni_bootstrap(exponential, settings).min(),
+        "time on previous state": kruskal_wallis(
+            time[previous >= 0], previous[previous >= 0]
+        ).p_value,
     }
-    rejected = {test: bool(p <= settings.alpha) for test, p in p_values.items()}
-    large = bool(saturated["effect"] >= settings.least_gain)
-    return rejected | {"second order, large": rejected["second order, saturated"] and large}
+
+
+def _order(play: pd.DataFrame, settings: Settings, rng: np.random.Generator) -> dict[str, float]:
+    """Return p-values for second order. The last is 1 if the gain is too small to count."""
+    _, additive, saturated = order_tests(play, rng, _PERMUTATIONS, highest=2).itertuples()
+    too_small = saturated.effect < settings.least_gain
+    return {
+        "second order, additive": additive.p_value,
+        "second order, saturated": saturated.p_permutation,
+        "second order, large": np.maximum(saturated.p_permutation, too_small),
+    }

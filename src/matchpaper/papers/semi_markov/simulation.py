@@ -14,8 +14,9 @@ from matchpaper.models.simulator.strengths import Strengths, design
 from matchpaper.papers.interface import Tables
 from matchpaper.papers.semi_markov.paper import Settings
 from matchpaper.papers.settings import League
-from matchpaper.stats.arrays import FloatArray
-from matchpaper.stats.resample import bootstrap, mean_intervals
+from matchpaper.stats.arrays import FloatArray, IntArray
+from matchpaper.stats.clustered import Resamples
+from matchpaper.stats.resample import mean_intervals
 from matchpaper.stats.scores import log_loss
 
 MODELS = ("pooled", "team effects", "team effects and form")
@@ -88,6 +89,7 @@ def _cross_validate(
         if moves is None:
             continue
         simulator, strengths = Simulator(moves), Strengths(teams[~held], real[~held])
+        along = _along(moves.rows, bins)
         edges = _edges(strengths, teams[held], simulator.variance, repeats, rng)
         for model, edge in zip(MODELS, edges, strict=True):
             played = simulator.play(edge.ravel(), rng)
@@ -95,7 +97,7 @@ def _cross_validate(
                 model,
                 pd.DataFrame(played.margins.reshape(edge.shape), index=matches.index[held]),
                 tallies.tally_played(moves, played),
-                np.histogram(moves.rows["next_x"], bins, weights=played.row_counts)[0],
+                np.bincount(along, played.row_counts, len(bins))[:-1],
             )
 
 
@@ -156,13 +158,7 @@ def _model_skill(
     ours = log_loss(ndtr(mean / np.maximum(margins.std(axis=1).to_numpy(), 1e-9)), outcome)
     constant = log_loss((outcome.sum() - outcome + 0.5) / len(real), outcome)
     losses = {"log loss": ours, "log loss of a constant": constant, "gain": constant - ours}
-    with np.errstate(invalid="ignore", divide="ignore"):
-        correlation = bootstrap(
-            lambda rows: {"correlation": np.corrcoef(mean[rows], real[rows])[0, 1]},
-            len(real),
-            rng,
-            resamples,
-        )
+    correlation = Resamples(len(real), rng, resamples).correlation(mean, real, np.arange(len(real)))
     return pd.concat([correlation, mean_intervals(pd.DataFrame(losses), rng, resamples)])
 
 
@@ -179,11 +175,16 @@ def _margin_shares(margins: dict[str, pd.DataFrame]) -> pd.DataFrame:
     return table.melt("margin", var_name="model", value_name="share")[["model", "margin", "share"]]
 
 
+def _along(rows: pd.DataFrame, bins: FloatArray) -> IntArray:
+    """Number the bin that each move ends in. An unknown position comes after them all."""
+    return np.asarray(np.searchsorted(np.r_[bins[1:-1], np.inf], rows["next_x"]))
+
+
 def _position_shares(transitions: pd.DataFrame, runs: list[Run], bins: FloatArray) -> pd.DataFrame:
     """Return the share of events along the ground, which is empty without positions."""
     counts = pd.DataFrame(
         {
-            "real": np.histogram(transitions["next_x"], bins)[0],
+            "real": np.bincount(_along(transitions, bins), minlength=len(bins))[:-1],
             "simulated": sum(run.positions for run in runs if run.model == MODELS[-1]),
         }
     )

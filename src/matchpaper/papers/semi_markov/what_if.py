@@ -6,7 +6,7 @@ from scipy.special import ndtr
 
 from matchpaper.errors import UserError
 from matchpaper.models.simulator.moves import file_moves
-from matchpaper.models.simulator.rewards import Chain, Scoring
+from matchpaper.models.simulator.rewards import Chain, Change, Scoring
 from matchpaper.models.simulator.strengths import Spread, Strengths, design
 from matchpaper.models.simulator.tallies import home_margins, widened
 from matchpaper.papers.interface import Tables
@@ -42,18 +42,17 @@ def run_scenarios(
         return {}
     teams = design(matches, neutral=league.neutral)
     strengths = Strengths(teams, home_margins(matches).to_numpy())
-    odds = [chain.odds(s.odds, _SIDES[s.side]) if s.odds else None for s in scenarios]
+    changes = [Change()] + [
+        Change(chain.odds(s.odds, _SIDES[s.side]) if s.odds else None, s.period_length)
+        for s in scenarios
+    ]
 
-    def outcomes(weights: FloatArray | None, spread: Spread) -> FloatArray:
+    def outcomes(weights: FloatArray, spread: Spread) -> FloatArray:
         spread = spread._replace(home_edge=0) if league.neutral else spread
-        base = chain.scoring(weights)
-        changed = [
-            chain.scoring(weights, factors, scenario.period_length)
-            for scenario, factors in zip(scenarios, odds, strict=True)
-        ]
-        return np.array([_outcomes(scoring, base, spread) for scoring in (base, *changed)])
+        scorings = chain.scorings(changes, weights)
+        return np.array([_outcomes(scoring, scorings[0], spread) for scoring in scorings])
 
-    whole = outcomes(None, strengths.spread())
+    whole = outcomes(np.ones(len(chain.matches)), strengths.spread())
     samples = resample_counts(len(chain.matches), rng, settings.fit_resamples)
     draws = np.array([outcomes(weights, strengths.draw_spread(rng)) for weights in samples])
     return {"scenarios": widened(_tabulate(scenarios, whole, draws), len(chain.matches))}
