@@ -19,4 +19,4 @@ claims:
   draw_15: {label: Chance of a draw at 15 shots each, value: 0.015, error: 0.003}
   draw_25: {label: Chance of a draw at 25 shots each, value: 0.0109, error: 0.0021}
   draw_35: {label: Chance of a draw at 35 shots each, value: 0.0095, error: 0.002}
-  mismatch_draws: {label: Draws at 25 v 20 shots less those at 35 each, sign: 1}
+  mismatch_draws: {label: Extra draws in 100 at 25 v 20 over 35 each, sign: 1}

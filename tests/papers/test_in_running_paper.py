@@ -1,11 +1,14 @@
 import json
+import re
 import shutil
 
 import numpy as np
 import pandas as pd
 import pytest
+from afl_papers import audit, canonical, write_paper
 from studies import build, findings, league, reference_study, run, write_study
 
+from matchpaper.errors import UserError
 from matchpaper.stats.scores import log_loss
 
 PAPER = "afl/in-running"
@@ -72,6 +75,39 @@ def test_live_forecast_follows_score_clock_and_odds(study):
     assert "5.4 is 34 points, not 35" in error
 
 
+def test_the_text_turns_when_the_forecaster_is_miscalibrated(tmp_path):
+    scores = league(teams=18, seasons=2, seasons_with_scores=2, unplayed_rounds=0)["scores"]
+    # Each half now has the scores of one side, so every lead is about to be run down.
+    first_half = (scores["team"] == scores["home"]) == (scores["date"].dt.day % 2 == 0)
+    halves = scores.assign(quarter=scores["quarter"] % 2 + np.where(first_half, 1, 3))
+    changed = pd.concat([scores.query("season == 2023"), halves.query("season > 2023")])
+    changed = changed.assign(seconds=changed["seconds"].clip(upper=1800), quarter_length=1800)
+    (fair, _), (fooled, found) = (
+        write_paper("in-running", canonical(tmp_path, scores=own)) for own in (scores, changed)
+    )
+    for part in fair:
+        assert "are measurably miscalibrated" in fooled[part]
+        assert "too narrow" in fooled[part]
+        assert "measurably miscalibrated" not in fair[part]
+        assert "too narrow" not in fair[part]
+    assert found["near_certainties"]["verdict"] == "more"
+
+
+def test_few_matches_give_no_verdict_or_a_clear_error(tmp_path):
+    scores = DEMO["scores"].query("season < 2024")
+    days = scores["date"].unique()
+    one_team = scores[(scores[["home", "away"]] == "Eastwick").any(axis=1)]
+    for few in (one_team, one_team[one_team["date"] < days[3]], scores.query("season == 2022")):
+        with pytest.raises(UserError, match="needs score progressions for 5 matches"):
+            write_paper("in-running", canonical(tmp_path, scores=few))
+    opening = scores[scores["date"] < "2023-04-01"]
+    odds = DEMO["odds"][DEMO["odds"]["date"] <= opening.query("season == 2023")["date"].min()]
+    text, found = write_paper("in-running", canonical(tmp_path, scores=opening, odds=odds))
+    assert (found["priors"], found["prior"]) == (["odds", "ratings"], "ratings")
+    assert "every comparison is left open" in text["abstract"]
+    assert not re.search("better than|worse than", "".join(text.values()))
+
+
 @pytest.mark.slow
 def test_explorer_shows_the_tables_numbers_on_a_phone(study, phone):
     phone.goto((study / "results/site/afl/in-running.html").as_uri())
@@ -91,6 +127,7 @@ def test_explorer_shows_the_tables_numbers_on_a_phone(study, phone):
 @pytest.mark.slow
 def test_real_matches_meet_the_accuracy_targets(reference, tmp_path):
     build(reference_study(reference, tmp_path, "afl", "in-running"))
+    audit("in_running", tmp_path)
     found = findings(tmp_path, PAPER)
     assert (found["data"]["matches"], found["data"]["tested"]) == (2966, 1197)
     assert found["replication"]["same_data"]

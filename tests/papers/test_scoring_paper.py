@@ -3,8 +3,10 @@ from datetime import date
 import numpy as np
 import pandas as pd
 import pytest
+from afl_papers import audit, canonical, write_paper
 from studies import build, findings, league, reference_study
 
+from matchpaper.errors import UserError
 from matchpaper.papers.scoring.assumptions import check_assumptions
 from matchpaper.papers.scoring.findings import _normality, _shots
 from matchpaper.papers.scoring.paper import Settings
@@ -43,6 +45,35 @@ def test_planted_departures_are_measured():
     assert normality["verdict"] == "not normal"
 
 
+def paper(folder, results, **settings):
+    return write_paper("scoring", canonical(folder, results=results), games=10_000, **settings)
+
+
+def test_the_text_turns_when_scoring_breaks_the_studys_assumptions(tmp_path):
+    level = {"rating_sd": 0, "weekly_sd": 0, "shot_correlation": 0, "unplayed_rounds": 0}
+    results = league(teams=18, seasons=9, shot_dispersion=1, **level)["results"]
+    tidy, _ = paper(tmp_path, results)
+    routs = np.random.default_rng(0).random(len(results)) < 0.05
+    wild, _ = paper(tmp_path, results.assign(home_goals=results["home_goals"] + 20 * routs))
+    for part in tidy:
+        assert "are indistinguishable from Normal" in tidy[part]
+        assert "are not Normal" in wild[part]
+        assert "vary more than a Poisson count" in wild[part]
+        assert "vary more than a Poisson count" not in tidy[part]
+
+
+def test_few_matches_give_a_paper_that_says_so_or_a_clear_error(tmp_path):
+    results = league(seasons=3)["results"].dropna()
+    for few in (1, 3):
+        with pytest.raises(UserError, match=f"at least 30 played matches, and has {few}"):
+            paper(tmp_path, results.head(few))
+    one_team = results[(results[["home", "away"]] == "Eastwick").any(axis=1)]
+    for few in (one_team, results.query("season == 2022")):
+        text, found = paper(tmp_path, few)
+        assert "too few to test the model's assumptions" in text["abstract"]
+        assert found["normality"] is None
+
+
 def test_replication_has_every_verdict():
     claim = {"label": "x", "value": 1, "error": 0.1, "widest": 2, "portable": True}
     claims = dict.fromkeys("abc", claim) | {"d": claim | {"portable": False}}
@@ -62,6 +93,7 @@ def test_default_test_period_stays_put_as_rounds_are_added():
 @pytest.mark.slow
 def test_real_results_replicate_the_study_and_rival_the_market(reference, tmp_path):
     build(reference_study(reference, tmp_path, "afl", "scoring"))
+    audit("scoring", tmp_path)
     tables = tmp_path / "results/afl/scoring/tables"
     replication = pd.read_csv(tables / "replication.csv")
     assert set(zip(replication["basis"], replication["verdict"], strict=True)) == {

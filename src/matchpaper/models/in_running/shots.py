@@ -67,7 +67,10 @@ def _scoring_profile(states: States, remaining: FloatArray, live: bool) -> list[
         return [(np.bincount(step, share) / np.bincount(step)).tolist()]
     shape = QUARTERS, len(_CLOCK_SECONDS)
     cell = np.rint(_place_on_clock(states)).astype(np.int64)
-    counts, sums = (np.bincount(cell, w, np.prod(shape)).reshape(shape) for w in (None, share))
+    counts, sums = (
+        np.bincount(cell, weights, np.prod(shape)).reshape(shape).astype(float)
+        for weights in (None, share)
+    )
     return [_falling_means(*quarter).tolist() for quarter in zip(sums, counts, strict=True)]
 
 
@@ -75,7 +78,7 @@ def _falling_means(sums: FloatArray, counts: FloatArray) -> FloatArray:
     """Few quarters run very long, so past the last well-filled cell the share stays level."""
     filled = counts >= 0.1 * counts[0]
     means = np.minimum.accumulate(sums[filled] / counts[filled])
-    return np.interp(_CLOCK_SECONDS, _CLOCK_SECONDS[filled], means)
+    return np.asarray(np.interp(_CLOCK_SECONDS, _CLOCK_SECONDS[filled], means))
 
 
 def _place_on_clock(states: States) -> FloatArray:
@@ -86,7 +89,7 @@ def _place_on_clock(states: States) -> FloatArray:
 
 def _share_left(to_come: list[list[float]], states: States, live: bool) -> FloatArray:
     shares, place = np.ravel(to_come), _place_on_clock(states) if live else states["step"]
-    return np.interp(place, np.arange(len(shares)), shares).clip(1e-3, 1)
+    return np.asarray(np.interp(place, np.arange(len(shares)), shares).clip(1e-3, 1))
 
 
 def _pace_terms(states: States, left: FloatArray) -> FloatArray:

@@ -10,7 +10,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 
-from matchpaper.models.in_running.forecast import QUARTERS, STEPS, STEPS_A_QUARTER
+from matchpaper.models.in_running.forecast import QUARTERS, STEPS, STEPS_A_QUARTER, home_result
 from matchpaper.papers.in_running.calibration import PARTS
 from matchpaper.papers.in_running.explorer import explorer_files
 from matchpaper.papers.in_running.one_season import SEGMENT_STEPS
@@ -53,7 +53,7 @@ def _quarters(axes: Axes) -> None:
 
 
 def _match_chart(match: dict[str, str], paths: pd.DataFrame) -> Figure:
-    figure, (lead, chance, fan) = panels(3, 1, 3.9, sharex=True, height_ratios=[2, 3, 3])
+    figure, (lead, chance, fan) = panels(3, 1, 3.5, sharex=True, height_ratios=[2, 3, 3])
     shown = paths[paths["prior"] == match["prior"]]
     steps = np.arange(STEPS + 1)
     lead.fill_between(
@@ -64,28 +64,25 @@ def _match_chart(match: dict[str, str], paths: pd.DataFrame) -> Figure:
         ylabel="Lead\n(points)",
     )
     for prior, rows in paths.groupby("prior"):
-        chance.plot(rows["step"], rows["p_home"], color=_PRIOR_COLORS[prior], label=f"From {prior}")
+        chances = [*rows["p_home"], home_result(rows["final_margin"].to_numpy())[0]]
+        chance.plot(steps, chances, color=_PRIOR_COLORS[prior], label=f"From {prior}")
     chance.set(ylim=(-0.03, 1.03), yticks=[0, 0.5, 1], ylabel="Chance of\nwinning")
     theme.percent_axis(chance)
     chance.legend(ncols=2)
-    for low, high, alpha, label in (("q05", "q95", 0.2, "90%"), ("q25", "q75", 0.4, "50%")):
-        fan.fill_between(
-            shown["step"],
-            shown[low],
-            shown[high],
-            color=GREEN,
-            alpha=alpha,
-            linewidth=0,
-            label=label,
-        )
-    fan.plot(shown["step"], shown["q50"], color=INK, linewidth=0.9, label="Median")
-    fan.set_ylabel("Final margin\n(points)")
-    fan.legend(ncols=3)
+    _fan(fan, shown)
     for axes, level in ((lead, 0), (chance, 0.5), (fan, 0)):
         axes.axhline(level, color=GREY, linewidth=0.5)
         _quarters(axes)
     figure.align_ylabels()
     return figure
+
+
+def _fan(axes: Axes, path: pd.DataFrame) -> None:
+    for low, high, alpha, label in (("q05", "q95", 0.2, "90%"), ("q25", "q75", 0.4, "50%")):
+        axes.fill_between("step", low, high, data=path, color=GREEN, alpha=alpha, lw=0, label=label)
+    axes.plot(path["step"], path["q50"], color=INK, linewidth=0.9, label="Median")
+    axes.set_ylabel("Final margin\n(points)")
+    axes.legend(ncols=3)
 
 
 def _season_sheet(paths: pd.DataFrame) -> Figure:

@@ -1,8 +1,8 @@
 """Views of the forecasts that the walk forward leaves for later steps."""
 
-import numpy as np
 import pandas as pd
 
+from matchpaper.models.in_running.forecast import home_result
 from matchpaper.papers.interface import Tables
 from matchpaper.papers.shared.progressions import PRIORS
 
@@ -37,5 +37,5 @@ def for_side(paths: pd.DataFrame, sign: pd.Series) -> pd.DataFrame:
     return paths.assign(
         chance=0.5 + sign * (paths["p_home"] - 0.5),
         lead=sign * paths["lead"],
-        won=(1 + sign * np.sign(paths["final_margin"])) / 2,
+        won=home_result(sign * paths["final_margin"]),
     )

@@ -103,11 +103,12 @@ def _better_marginal(matches: pd.DataFrame, rng: np.random.Generator, resamples:
     if min(tested.sum(), (~tested).sum()) < FEWEST_MATCHES / 2:
         return {}
     shots, expected = matches[_SHOTS].to_numpy(), matches[_EXPECTED].to_numpy()
-    dispersion = float(((shots - expected) ** 2 / expected)[~tested].mean())
+    index = (shots - expected) ** 2 / expected
+    dispersion, later = float(index[~tested].mean()), index[tested].mean()
     held_out = shots[tested], expected[tested]
     gain = count_log_mass(*held_out, dispersion) - count_log_mass(*held_out)
     table = mean_intervals(pd.DataFrame({"log_score_gain": gain.mean(axis=1)}), rng, resamples)
-    return {"better_marginal": table.assign(dispersion=dispersion)}
+    return {"better_marginal": table.assign(dispersion=dispersion, later_dispersion=later)}
 
 
 def _implied_spread(

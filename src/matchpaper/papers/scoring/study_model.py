@@ -114,7 +114,7 @@ def _implications(vector: FloatArray) -> dict[str, float]:
         **margin_distribution(model).summary(),
         **{f"draw_{shots}": cells[shots, shots]["draw"] for shots in (15, 25, 35)},
         **{f"sd_{shots}": cells[shots, shots]["sd"] for shots in (15, 40)},
-        "mismatch_draws": cells[25, 20]["draw"] - cells[35, 35]["draw"],
+        "mismatch_draws": 100 * (cells[25, 20]["draw"] - cells[35, 35]["draw"]),
     }
 
 
