@@ -14,10 +14,10 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.timing import Comparison, command, fastest
-from matchpaper.models.point_process.design import Form, design
+from matchpaper.models.point_process.design import Design, Form, design
 from matchpaper.models.point_process.marks import MARKS, ZONES
-from matchpaper.models.point_process.posterior import ROWS, Posterior
-from matchpaper.models.point_process.rules import window_pairs
+from matchpaper.models.point_process.pairs import ROWS, window_pairs
+from matchpaper.models.point_process.posterior import Posterior, effects
 from matchpaper.stats.arrays import FloatArray
 
 EVENTS = 27_660
@@ -35,7 +35,7 @@ def comparisons() -> Iterator[Comparison]:
     small, large = (Posterior(plan, marks[:size], matches) for size in (EVENTS, 4 * EVENTS))
     value, gradient = small(parameters)
     ours, longer = fastest(lambda: small(parameters), 50), fastest(lambda: large(parameters), 20)
-    theirs = _in_jax(python, small, marks[:EVENTS], parameters)
+    theirs = _in_jax(python, plan, marks[:EVENTS], matches, parameters)
     np.testing.assert_allclose(value, theirs["value"], rtol=1e-9)
     np.testing.assert_allclose(gradient, theirs["gradient"], atol=1e-5)
     gap = np.abs(gradient - theirs["gradient"]).max()
@@ -67,24 +67,25 @@ def _play() -> tuple[pd.DataFrame, pd.DataFrame]:
 
 
 def _in_jax(
-    python: str, posterior: Posterior, marks: pd.DataFrame, parameters: FloatArray
+    python: str, plan: Design, marks: pd.DataFrame, matches: pd.DataFrame, parameters: FloatArray
 ) -> dict[str, FloatArray]:
     """Give the peer each pair that has rules, with its row's rules padded to one width."""
-    plan, matrix = posterior.design, posterior.design.matrix.tocoo()
+    matrix, rule_row = plan.matrix.tocoo(), plan.source * ZONES + plan.zone
     event, source, age = window_pairs(marks, FORM.window)
     row = source * ZONES + marks["zone"].to_numpy()[event]
-    live = np.isin(row, posterior.row)
-    place = pd.Series(posterior.row).groupby(posterior.row).cumcount().to_numpy()
+    live = np.isin(row, rule_row)
+    place = pd.Series(rule_row).groupby(rule_row).cumcount().to_numpy()
     slots = np.full((ROWS, place.max() + 1), -1)
-    slots[posterior.row, place] = np.arange(len(place))
+    slots[rule_row, place] = np.arange(len(place))
     slot_of = np.full((ROWS, len(MARKS)), -1)
-    slot_of[posterior.row, plan.mark] = place
+    slot_of[rule_row, plan.mark] = place
     with tempfile.TemporaryDirectory() as folder:
         given, found = Path(folder, "given.npz"), Path(folder, "found.npz")
         np.savez(
             given, parameters=parameters, prior_mean=plan.prior_mean, prior_sd=plan.prior_sd,
             entries=matrix.data, general=matrix.row, parameter=matrix.col, size=matrix.shape[0],
-            effects=posterior.effects, slots=slots, rule_mark=plan.mark, scored=posterior.scored,
+            effects=effects(plan, marks.drop_duplicates("match"), matches), slots=slots,
+            rule_mark=plan.mark, scored=marks["sequence"].duplicated(),
             zone=marks["zone"], mark=marks["mark"], event=event[live], row=row[live], age=age[live],
             run=marks["match"].factorize()[0][event[live]],
             hit=slot_of[row, marks["mark"].to_numpy()[event]][live],

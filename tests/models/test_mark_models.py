@@ -8,8 +8,9 @@ from matchpaper.models.point_process import rules
 from matchpaper.models.point_process.design import Form, design
 from matchpaper.models.point_process.excitation import MarkModel, mark_probabilities
 from matchpaper.models.point_process.mark_chain import fit_chain
-from matchpaper.models.point_process.mark_fit import climb, fit_marks, laplace_root
+from matchpaper.models.point_process.mark_fit import fit_marks, laplace_root
 from matchpaper.models.point_process.marks import MARKS
+from matchpaper.models.point_process.pairs import window_pairs
 from matchpaper.models.point_process.posterior import Posterior, mark_model
 from matchpaper.stats import nuts
 
@@ -78,7 +79,8 @@ def test_gradients_match_finite_differences_in_every_block(form: Form) -> None:
         difference = (posterior(place + step)[0] - posterior(place - step)[0]) / 2
         assert gradient @ step == pytest.approx(difference, rel=1e-4, abs=1e-9)
     by_prior = (plan.prior_mean - place) / plan.prior_sd**2
-    np.testing.assert_allclose(posterior.scores(place).sum(axis=0) + by_prior, gradient, atol=1e-9)
+    scores = np.hstack(list(Posterior(plan, marks, MATCHES, longest_run=1).scores(place)))
+    np.testing.assert_allclose(scores.sum(axis=1) + by_prior, gradient, atol=1e-9)
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -119,7 +121,7 @@ def test_a_window_ends_at_a_restart_and_keeps_it() -> None:
     marks = pd.DataFrame(
         {"mark": map(MARKS.index, kinds), "seconds": [0, 1, 11, 13], "sequence": 0}
     )
-    pairs = rules.window_pairs(marks, 5)
+    pairs = window_pairs(marks, 5)
     assert list(pairs.elapsed[pairs.event == 3]) == [2, 12]
 
 
@@ -137,7 +139,7 @@ def test_parameters_are_recovered_from_simulated_play_with_honest_intervals() ->
     plan = design(events, MATCHES, Form("matrix", 3, 30, ability_sd=0.3))
     truth = rng.normal(plan.prior_mean, plan.prior_sd)
     marks = play(mark_model(plan, truth), events, rng)
-    fit = climb(plan, marks, MATCHES, plan.prior_mean)
+    fit = fit_marks(plan, marks, MATCHES)
     errors = (fit.mode - truth) / np.linalg.norm(laplace_root(fit, marks, MATCHES), axis=1)
     blocks = plan.labels.get_level_values("block")
     assert fit.converged
@@ -151,7 +153,7 @@ def test_parameters_are_recovered_from_simulated_play_with_honest_intervals() ->
 def test_nuts_is_repeatable_and_finds_the_laplace_approximation() -> None:
     pytest.importorskip("nutpie")
     marks = noise(200)
-    fit = fit_marks(marks, MATCHES, Form("matrix", 2, 1, neutral=True))
+    fit = fit_marks(design(marks, MATCHES, Form("matrix", 2, 1, neutral=True)), marks, MATCHES)
     root, posterior = laplace_root(fit, marks, MATCHES), Posterior(fit.design, marks, MATCHES)
     first, second = (
         nuts.sample(posterior, fit.mode, root, 150, np.random.default_rng(6)) for _ in range(2)

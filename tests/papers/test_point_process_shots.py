@@ -14,9 +14,11 @@ from matchpaper.models.point_process.renewal_paths import renewal_shot_chances
 from matchpaper.models.point_process.shot_baselines import last_event_regression, moving_average
 from matchpaper.models.point_process.times import Times
 from matchpaper.models.point_process.zones import Zones
+from matchpaper.papers.point_process.mark_fits import STUDY, Trainer, stored
 from matchpaper.papers.point_process.settings import Settings
 from matchpaper.papers.point_process.shot_scores import score_shots
 from matchpaper.papers.point_process.shots import COLUMNS, forecast_shots
+from matchpaper.papers.point_process.times_and_zones import fit_times_and_zones
 from matchpaper.papers.settings import League
 
 PASS, SHOT, GOAL, OUT, AWAY_PASS, AWAY_SHOT = (
@@ -158,11 +160,11 @@ def test_the_simulator_draws_from_the_mark_model():
     )
     times = Times(np.ones(30), np.ones(30), 0.04)
     play = excitation_paths.process(times, Zones(np.ones((3, 30, 3))), model, np.zeros(30, bool))
-    mark, time, chance = np.array([PASS, OUT, PASS, SHOT, 0]), np.arange(5.0), np.empty(30)
-    excitation_paths._mark_chances(play, mark, time, 4, 2, chance)
-    assert chance == pytest.approx(
-        mark_probabilities(model, play.excitation, mark[:4], 4 - time[:4], 2)
-    )
+    mark, time = np.array([PASS, OUT, PASS, SHOT, 0]), np.arange(5.0)
+    path = excitation_paths._Path(mark, time, np.empty(30))
+    whole = excitation_paths._weigh_marks(play, path, 4, 2)
+    exact = mark_probabilities(model, model.excitation(), mark[:4], 4 - time[:4], 2)
+    assert path.weights / whole == pytest.approx(exact, rel=0.02)
 
 
 def forecast(marks):
@@ -174,10 +176,14 @@ def forecast(marks):
             "away": "Elm",
         }
     ).assign(tested=lambda rows: rows["match"] >= 2, time_resolution=0.04)
-    rng = np.random.default_rng(7)
-    return forecast_shots(
-        marks, matches, Settings(simulations=10), League(sport="soccer"), rng, call
+    rng, settings, league = (
+        np.random.default_rng(7),
+        Settings(simulations=10),
+        League(sport="soccer"),
     )
+    tables = fit_times_and_zones(marks, matches, settings, league, call, rng) | {"matches": matches}
+    tables["_study_fit"] = stored(Trainer(marks, matches, league, call).fit(STUDY))
+    return forecast_shots(marks, matches, tables, settings, league, rng, call)
 
 
 def test_no_forecast_depends_on_later_events():

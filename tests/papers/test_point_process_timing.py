@@ -13,7 +13,7 @@ from matchpaper.papers.point_process.clustering import measure_clustering, on_cl
 from matchpaper.papers.point_process.marking import marked, time_resolution
 from matchpaper.papers.point_process.select import select
 from matchpaper.papers.point_process.settings import Settings
-from matchpaper.papers.point_process.times_and_zones import fit_times_and_zones, score_times
+from matchpaper.papers.point_process.times_and_zones import fit_times_and_zones
 from matchpaper.papers.point_process.timing_report import timing_estimates, timing_findings
 from matchpaper.papers.settings import League
 from matchpaper.readers.files import Reader, combine
@@ -196,8 +196,7 @@ def test_the_true_model_of_times_wins_given_enough_matches(trained, verdict):
         return function(*arguments)
 
     tables = {"marks": marks, "matches": matches}
-    tables |= fit_times_and_zones(marks, matches, LEAGUE, remember)
-    tables |= score_times(marks, tables, settings, rng)
+    tables |= fit_times_and_zones(marks, matches, settings, LEAGUE, remember, rng)
     tables |= measure_clustering(marks, matches, settings, rng, remember)
     assert tables["_time_zone_densities"].count().tolist() == [600 * trained] + [599 * trained] * 8
     assert timing_findings(tables, settings)["gains"]["gamma_over_hawkes"]["verdict"] == verdict

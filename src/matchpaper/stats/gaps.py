@@ -8,6 +8,8 @@ from scipy import optimize, special
 from matchpaper.stats.arrays import FloatArray
 
 _PRIOR_SD = 1.0  # of the log shape and the log mean
+# The density has no derivative by its shape in closed form, so differences stand in.
+_STEP, _STENCIL = 1e-5, np.array([[0, 0], [1, 0], [0, 1], [-1, 0], [0, -1]])
 
 
 @dataclass(frozen=True)
@@ -30,11 +32,11 @@ def gamma_log_density(
 ) -> FloatArray:
     """Return log(P(the gap rounds as it did) / resolution), a density per unit of time."""
     low, high = (rate * end for end in bounds(gaps, resolution))
-    mass = np.where(
-        low < shape,
-        special.gammainc(shape, high) - special.gammainc(shape, low),
-        special.gammaincc(shape, low) - special.gammaincc(shape, high),
-    )
+    shape, upper = np.broadcast_to(shape, low.shape), low >= shape
+    mass = np.empty(low.shape)
+    # Each tail is measured from its own end, where the difference keeps its digits.
+    for tail, rows in ((special.gammainc, ~upper), (special.gammaincc, upper)):
+        mass[rows] = np.abs(tail(shape[rows], high[rows]) - tail(shape[rows], low[rows]))
     middle = (low + high) / 2
     # Far out in a tail the mass underflows, and the density at the middle stands in.
     far = (shape - 1) * np.log(middle) - middle - special.gammaln(shape) + np.log(high - low)
@@ -53,13 +55,16 @@ def fit_gamma(
         towards = Gamma(1.0, (counts.sum() + 1) / (float(counts @ gaps) + resolution))
     centre = np.log([towards.shape, towards.shape / towards.rate])
 
-    def loss(point: FloatArray) -> float:
-        shape, mean = np.exp(point)
-        fit = counts @ gamma_log_density(gaps, shape, shape / mean, resolution)
-        return float((np.sum(((point - centre) / _PRIOR_SD) ** 2) / 2 - fit) / (counts.sum() + 1))
+    def loss(point: FloatArray) -> tuple[float, FloatArray]:
+        points = point + _STEP * _STENCIL
+        shape, mean = np.exp(points.T[:, :, None])
+        fit = gamma_log_density(gaps, shape, shape / mean, resolution) @ counts
+        values = ((((points - centre) / _PRIOR_SD) ** 2).sum(axis=1) / 2 - fit) / (counts.sum() + 1)
+        return values[0], (values[1:3] - values[3:]) / (2 * _STEP)
 
+    start = centre[0], np.log((counts @ gaps + np.exp(centre[1])) / (counts.sum() + 1))
     limits = optimize.Bounds(centre - 8, centre + 8)
-    found = optimize.minimize(loss, centre, method="L-BFGS-B", jac="3-point", bounds=limits)
+    found = optimize.minimize(loss, start, method="L-BFGS-B", jac=True, bounds=limits)
     shape, mean = np.exp(found.x)
     return Gamma(float(shape), float(shape / mean), bool(found.success))
 

@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 from scipy import optimize, special
 
 from matchpaper.stats.arrays import FloatArray, IntArray
 from matchpaper.stats.gaps import bounds
 
 _MOST_EXCITATION = 0.999  # at 1 the process explodes
+_TRACE = 1e-100  # left of any excitation, because subnormal numbers are slow
 
 
 class Sequences(NamedTuple):
@@ -38,7 +40,7 @@ class Hawkes:
     def log_density(self, events: Sequences) -> tuple[FloatArray, FloatArray]:
         """Return the log density of each event's time, and the log probability of its mark."""
         rates = np.array([self.background, self.excitation, self.decay])
-        times, marks, _, _ = _sweep(_spans(events), events.marks, rates, self.chances)
+        times, marks, _, _ = _evaluate(_spans(events), events.marks, rates, self.chances)
         return times - np.log(events.resolution), marks
 
 
@@ -80,7 +82,7 @@ def log_posterior(
     `spans` has a row for each event: its gap, and the ends of the interval that it is known within.
     """
     rates, chances = _unpack(point, marks)
-    times, kinds, by_rate, by_chance = _sweep(spans, observed, rates, chances)
+    times, kinds, by_rate, by_chance = _evaluate(spans, observed, rates, chances)
     counts = by_chance * chances + 1
     by_logit = counts - chances * counts.sum(axis=1, keepdims=True)
     value = np.nansum(times + kinds) + np.log(chances).sum()
@@ -96,51 +98,64 @@ def _spans(events: Sequences) -> FloatArray:
     return np.column_stack([events.gaps, *bounds(events.gaps, events.resolution)])
 
 
-@njit(cache=True)
-def _sweep(
+def _evaluate(
     spans: FloatArray, marks: IntArray, rates: FloatArray, chances: FloatArray
 ) -> tuple[FloatArray, FloatArray, FloatArray, FloatArray]:
     """Return each time's and mark's log probability, and the gradients of their sum."""
-    mu, epsilon, beta = rates[0], rates[1], rates[2]
-    count = chances.shape[1]
-    times, kinds = np.full(len(marks), np.nan), np.full(len(marks), np.nan)
-    by_rate, by_chance = np.zeros(3), np.zeros(chances.shape)
-    # For each mark, the sums of exp(-beta age) and of age exp(-beta age) over its past events.
-    weights, ages = np.zeros(count), np.zeros(count)
-    for i, mark in enumerate(marks):
-        gap = spans[i, 0]
+    parts, by_rate = np.full((3, len(marks)), np.nan), np.zeros(3)
+    into, by_into = chances.T.copy(), np.zeros(chances.T.shape)
+    _sweep(spans, marks, rates, into, np.zeros((2, len(into))), parts, by_rate, by_into)
+    return np.log(parts[0]) - parts[1], np.log(parts[2]), by_rate, by_into.T
+
+
+@njit(cache=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz", "arcp"})
+def _sweep(
+    spans: FloatArray, marks: IntArray, rates: FloatArray, into: FloatArray, past: FloatArray,
+    parts: FloatArray, by_rate: FloatArray, by_into: FloatArray,
+) -> None:  # fmt: skip
+    """Fill `parts` with the two results of `_time` and each mark's chance, and add up gradients.
+
+    `into` [mark, source] has gamma, and then delta. `past` has the sums of exp(-beta age), and of
+    age exp(-beta age), over each source's events so far.
+    """
+    mu, epsilon, beta, count = rates[0], rates[1], rates[2], len(into)
+    weight = age = 0.0
+    for i in range(len(marks)):
+        gap, mark = spans[i, 0], marks[i]
         if np.isnan(gap):
-            weights[:], ages[:] = 0.0, 0.0
+            weight = age = 0.0
+            for source in range(count):
+                past[0, source] = past[1, source] = 0.0
         else:
-            weight, age = weights.sum(), ages.sum()
-            times[i] = _time(spans[i, 1], spans[i, 2], weight, age, rates, by_rate)
+            parts[0, i], parts[1, i] = _time(spans[i, 1], spans[i, 2], weight, age, rates, by_rate)
             fade, own, own_age = np.exp(-beta * gap), 0.0, 0.0
             weight, age = fade * weight, fade * (age + gap * weight)
             for source in range(count):
-                ages[source] = fade * (ages[source] + gap * weights[source])
-                # Flushed to zero, because subnormal numbers are slow.
-                weights[source] = fade * weights[source] if weights[source] > 1e-30 else 0.0
-                ages[source] *= weights[source] > 0
-                own += weights[source] * chances[source, mark]
-                own_age += ages[source] * chances[source, mark]
-            part = mu * chances[count, mark] + epsilon * beta * own
+                past[1, source] = fade * (past[1, source] + gap * past[0, source])
+                past[0, source] = fade * past[0, source] + _TRACE
+                own += past[0, source] * into[mark, source]
+                own_age += past[1, source] * into[mark, source]
+            part = mu * into[mark, count] + epsilon * beta * own
             whole = mu + epsilon * beta * weight
-            kinds[i] = np.log(part / whole)
-            by_rate[0] += chances[count, mark] / part - 1 / whole
+            parts[2, i] = part / whole
+            by_rate[0] += into[mark, count] / part - 1 / whole
             by_rate[1] += beta * (own / part - weight / whole)
             by_rate[2] += epsilon * ((own - beta * own_age) / part - (weight - beta * age) / whole)
-            by_chance[count, mark] += mu / part
+            by_into[mark, count] += mu / part
             for source in range(count):
-                by_chance[source, mark] += weights[source] * (epsilon * beta / part)
-        weights[mark] += 1
-    return times, kinds, by_rate, by_chance
+                by_into[mark, source] += past[0, source] * (epsilon * beta / part)
+        past[0, mark] += 1
+        weight += 1
 
 
-@njit(cache=True)
+@register_jitable(error_model="numpy")
 def _time(
     low: float, high: float, weight: float, age: float, rates: FloatArray, by_rate: FloatArray
-) -> float:
-    """Return log(exp(-H(low)) - exp(-H(high))), H the integrated intensity; add its gradient."""
+) -> tuple[float, float]:
+    """Return 1 - exp(H(low) - H(high)) and H(low), with H the integrated intensity.
+
+    The gap's log probability is the log of the first less the second. Add its gradient.
+    """
     mu, epsilon, beta = rates[0], rates[1], rates[2]
     early, late = np.exp(-beta * low), np.exp(-beta * high)
     chance = -np.expm1(-mu * (high - low) - epsilon * weight * (early - late))
@@ -148,4 +163,4 @@ def _time(
         by_rate[0] += factor * end
         by_rate[1] += factor * weight * (1 - fade)
         by_rate[2] += factor * epsilon * (weight * end * fade - age * (1 - fade))
-    return float(np.log(chance) - mu * low - epsilon * weight * (1 - early))
+    return chance, mu * low + epsilon * weight * (1 - early)

@@ -1,4 +1,4 @@
-"""The log likelihood of marks, and its gradient, over a sparse set of rules.
+"""The likelihood of marks, and its gradient, over a sparse set of rules.
 
 A row is a source in a zone, and holds that source's rules. A run is a stretch of events that share
 their teams and covariates, and so their excitation. Pairs of events are sorted by run and row, so
@@ -9,29 +9,29 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
+from matchpaper.models.point_process.marks import MARKS
+from matchpaper.models.point_process.pairs import Layout
 from matchpaper.stats.arrays import FloatArray, IntArray
 
-_FAST = {"reassoc", "contract", "nsz", "arcp"}
+_LOG_2 = np.log(2)
+_helper = register_jitable(fastmath={"reassoc", "contract", "nsz", "arcp"}, error_model="numpy")
 
 
-class Layout(NamedTuple):
-    """Events, pairs and rules in the order that `evaluate` reads them."""
+class Rules(NamedTuple):
+    """The rules in order of row, at one value of the parameters."""
 
-    zone: IntArray  # [event]
-    mark: IntArray  # [event]
-    run_starts: IntArray  # [run + 1]: positions of events
-    rule_starts: IntArray  # [row + 1]: positions of rules
-    pair_starts: IntArray  # [run, row + 1]: positions of pairs
-    event: IntArray  # [pair]: the later event
-    age: FloatArray  # [pair]
-    hit: IntArray  # [pair]: the rule that leads to the later event's mark, or -1
-    most_terms: int  # the most combinations of a pair and a rule in one run
+    starts: IntArray  # [row + 1]: positions of rules
+    mark: IntArray
+    odds: FloatArray  # of conversion, before any tilt
+    strength: FloatArray
+    decay: FloatArray
     one_rate: bool  # a row's rules share their decay, which is then computed for the first alone
 
 
 class Evaluation(NamedTuple):
-    """Each event's weights, and the sums by run that make up the gradient.
+    """Each event's probability, `chosen / total`, and the derivatives of their summed logs.
 
     The derivative by the log of a rule's weight is the events credited to it, each by the rule's
     share of `chosen`, less those that it predicts, each by its share of `total`.
@@ -39,103 +39,130 @@ class Evaluation(NamedTuple):
 
     chosen: FloatArray  # [event]: the weight of its own mark
     total: FloatArray  # [event]: the weight of all marks
-    by_weight: FloatArray  # [run, rule]: the derivative by the log weight
-    by_decay: FloatArray  # [run, rule]: the derivative by the decay rate
-    by_background: FloatArray  # [run, zone, mark]: the derivative of log `chosen` by the background
+    by_rule: FloatArray  # [run or 1, 3, rule]: by the logs of strength, odds and decay
+    by_tilt: FloatArray  # [run, mark]: by the log tilt
 
 
-@njit(cache=True, fastmath=_FAST)
-def _fade(x: float) -> float:
-    """Return exp(-x) for x >= 0, to within 1e-12, in arithmetic that vectorises as `exp` does not.
+class _Scratch(NamedTuple):
+    """What one run's two passes share."""
 
-    It is the 1024th power of a Taylor series, and zero past x = 300.
-    """
-    t = min(x, 300.0) * (-1 / 1024)
-    y = 1 + t * (1 + t * (1 / 2 + t * (1 / 6 + t * (1 / 24 + t * (1 / 120)))))
-    for _ in range(10):
-        y *= y
-    return y if x < 300 else 0.0
+    conversion: FloatArray  # [rule]
+    credit: FloatArray  # [rule]
+    faded: FloatArray  # [place in the row, pair]: exp(-decay age)
+    carried: FloatArray  # [pair]
 
 
-@njit(cache=True, fastmath=_FAST, error_model="numpy")
-def _excite(
-    layout: Layout, run: int, weight: FloatArray, decay: FloatArray, faded: FloatArray,
-    scratch: FloatArray, chosen: FloatArray, total: FloatArray,
-) -> None:  # fmt: skip
-    """Add a run's excitation to its events, and keep each exp(-decay age) in `faded`."""
-    used = 0
-    for row in range(len(layout.rule_starts) - 1):
-        first, last = layout.rule_starts[row], layout.rule_starts[row + 1]
-        pairs = slice(layout.pair_starts[run, row], layout.pair_starts[run, row + 1])
-        age, event, hit = layout.age[pairs], layout.event[pairs], layout.hit[pairs]
-        if not len(age):
-            continue
-        scratch[: len(age)] = 0
-        stride = 0 if layout.one_rate else len(age)
-        for rule in range(first, last if stride else first + 1):
-            size = weight[rule] if stride else weight[first:last].sum()
-            rate, kept = decay[rule], faded[used + (rule - first) * stride :]
-            for p in range(len(age)):
-                kept[p] = value = _fade(rate * age[p])
-                scratch[p] += size * value
-        for p in range(len(age)):
-            total[event[p]] += scratch[p]
-            if hit[p] >= 0:
-                chosen[event[p]] += weight[hit[p]] * faded[used + (hit[p] - first) * stride + p]
-        used += (last - first) * len(age)
-
-
-@njit(cache=True, fastmath=_FAST, error_model="numpy")
-def _differentiate(
-    layout: Layout, run: int, weight: FloatArray, faded: FloatArray, scratch: FloatArray,
-    out: Evaluation,
-) -> None:  # fmt: skip
-    """Fill in a run's derivatives by its rules, once its events' weights are complete."""
-    chosen, total, by_weight, by_decay = out.chosen, out.total, out.by_weight, out.by_decay
-    used = 0
-    for row in range(len(layout.rule_starts) - 1):
-        first, last = layout.rule_starts[row], layout.rule_starts[row + 1]
-        pairs = slice(layout.pair_starts[run, row], layout.pair_starts[run, row + 1])
-        age, event, hit = layout.age[pairs], layout.event[pairs], layout.hit[pairs]
-        if not len(age):
-            continue
-        stride = 0 if layout.one_rate else len(age)
-        for p in range(len(age)):
-            scratch[p] = 1 / total[event[p]]
-            if hit[p] >= 0:
-                term = weight[hit[p]] * faded[used + (hit[p] - first) * stride + p]
-                by_weight[run, hit[p]] += term / chosen[event[p]]
-                by_decay[run, hit[p]] -= term / chosen[event[p]] * age[p]
-        for rule in range(first, last):
-            if stride or rule == first:
-                count, aged, kept = 0.0, 0.0, faded[used + (rule - first) * stride :]
-                for p in range(len(age)):
-                    count += kept[p] * scratch[p]
-                    aged += kept[p] * scratch[p] * age[p]
-            by_weight[run, rule] -= weight[rule] * count
-            by_decay[run, rule] += weight[rule] * aged
-        used += (last - first) * len(age)
+def evaluate(
+    layout: Layout, background: FloatArray, rules: Rules, tilts: FloatArray, *, by_run: bool
+) -> Evaluation:
+    """Evaluate the model with `background` [zone, mark], and the odds times `tilts` [run, mark]."""
+    count, pairs = len(rules.mark), int(layout.starts[:, -1].max())
+    out = Evaluation(
+        chosen=background.ravel()[layout.cell],
+        total=np.ones(len(layout.cell)),
+        by_rule=np.zeros((len(tilts) if by_run else 1, 3, count)),
+        by_tilt=np.zeros(tilts.shape),
+    )
+    scratch = _Scratch(
+        np.empty(count), np.zeros(count), np.empty((len(MARKS), pairs)), np.zeros(pairs)
+    )
+    _sweep(layout, rules, tilts, scratch, out)
+    return out
 
 
 @njit(cache=True, error_model="numpy")
-def evaluate(
-    layout: Layout, background: FloatArray, weights: FloatArray, decay: FloatArray
-) -> Evaluation:
-    """Evaluate the model with `background` [zone, mark], `weights` [run, rule] and `decay` [rule].
+def _sweep(
+    layout: Layout, rules: Rules, tilts: FloatArray, scratch: _Scratch, out: Evaluation
+) -> None:
+    for run in range(len(tilts)):
+        _excite(layout, rules, tilts, run, scratch, out)
+        _differentiate(layout, rules, run, scratch, out)
 
-    An event's probability is `chosen / total`.
+
+@_helper
+def _excite(
+    layout: Layout, rules: Rules, tilts: FloatArray, run: int, scratch: _Scratch, out: Evaluation
+) -> None:
+    """Add a run's excitation to the weights of its events."""
+    conversion, _, faded, carried = scratch
+    age, base = layout.age, layout.offsets[run]
+    for row in range(len(rules.starts) - 1):
+        first, last = rules.starts[row], rules.starts[row + 1]
+        start, stop = layout.starts[run, row], layout.starts[run, row + 1]
+        if start == stop:
+            continue
+        odds = 0.0
+        for rule in range(first, last):
+            conversion[rule] = rules.odds[rule] * tilts[run, rules.mark[rule]]
+            odds += conversion[rule]
+        for rule in range(first, last):
+            conversion[rule] /= odds
+            if rule == first or not rules.one_rate:
+                share, rate = 1.0 if rules.one_rate else conversion[rule], rules.decay[rule]
+                for pair in range(start, stop):
+                    faded[rule - first, pair] = left = _fade(rate * age[base + pair])
+                    carried[pair] += share * left
+        for pair in range(start, stop):
+            event, hit = layout.event[base + pair], layout.hit[base + pair]
+            out.total[event] += rules.strength[first] * carried[pair]
+            carried[pair] = 0
+            if hit >= 0:
+                left = faded[0 if rules.one_rate else hit, pair]
+                out.chosen[event] += rules.strength[first] * conversion[first + hit] * left
+
+
+@_helper
+def _differentiate(
+    layout: Layout, rules: Rules, run: int, scratch: _Scratch, out: Evaluation
+) -> None:
+    """Add a run's derivatives, once the weights of its events are complete."""
+    conversion, credit, faded, carried = scratch
+    age, base, by_rule = layout.age, layout.offsets[run], out.by_rule
+    slot = run if len(by_rule) > 1 else 0
+    for row in range(len(rules.starts) - 1):
+        first, last = rules.starts[row], rules.starts[row + 1]
+        start, stop = layout.starts[run, row], layout.starts[run, row + 1]
+        if start == stop:
+            continue
+        strength = rules.strength[first]
+        for pair in range(start, stop):
+            event, hit = layout.event[base + pair], layout.hit[base + pair]
+            carried[pair] = strength / out.total[event]
+            if hit >= 0:
+                left, rule = faded[0 if rules.one_rate else hit, pair], first + hit
+                share = strength * conversion[rule] * left / out.chosen[event]
+                credit[rule] += share
+                by_rule[slot, 2, rule] -= share * age[base + pair] * rules.decay[rule]
+        count = aged = whole = 0.0
+        for rule in range(first, last):
+            if rule == first or not rules.one_rate:
+                count = aged = 0.0
+                for pair in range(start, stop):
+                    count += faded[rule - first, pair] * carried[pair]
+                    aged += faded[rule - first, pair] * carried[pair] * age[base + pair]
+            credit[rule] -= conversion[rule] * count
+            by_rule[slot, 2, rule] += conversion[rule] * aged * rules.decay[rule]
+            whole += credit[rule]
+        by_rule[slot, 0, first] += whole
+        for rule in range(first, last):
+            by_odds, credit[rule] = credit[rule] - conversion[rule] * whole, 0.0
+            by_rule[slot, 1, rule] += by_odds
+            out.by_tilt[run, rules.mark[rule]] += by_odds
+        for pair in range(start, stop):
+            carried[pair] = 0
+
+
+@_helper
+def _fade(x: float) -> float:
+    """Return exp(-x) for x >= 0, to 1 part in 3e9, in arithmetic that vectorises as `exp` does not.
+
+    It is a power of two, written straight into a float's exponent, times a Taylor series.
     """
-    zone, mark, runs = layout.zone, layout.mark, len(weights)
-    chosen, total = np.empty(len(mark)), np.ones(len(mark))
-    by_background = np.zeros((runs, *background.shape))
-    out = Evaluation(chosen, total, np.zeros(weights.shape), np.zeros(weights.shape), by_background)
-    faded, scratch = np.empty(layout.most_terms), np.empty(layout.most_terms)
-    for run in range(runs):
-        start, stop = layout.run_starts[run], layout.run_starts[run + 1]
-        for i in range(start, stop):
-            chosen[i] = background[zone[i], mark[i]]
-        _excite(layout, run, weights[run], decay, faded, scratch, chosen, total)
-        _differentiate(layout, run, weights[run], faded, scratch, out)
-        for i in range(start, stop):
-            by_background[run, zone[i], mark[i]] += 1 / chosen[i]
-    return out
+    x = x if x < 300 else 300.0  # past which products would be subnormal, and slow
+    halvings = np.rint(x * (1 / _LOG_2))
+    t = halvings * _LOG_2 - x
+    t2 = t * t
+    low = 1 + t + t2 * (1 / 2 + t * (1 / 6))
+    high = 1 / 24 + t * (1 / 120) + t2 * (1 / 720 + t * (1 / 5040) + t2 * (1 / 40320))
+    exponent = np.float64(2.0**52 + 1023 - halvings).view(np.int64) << 52
+    return float((low + t2 * t2 * high) * np.int64(exponent).view(np.float64))

@@ -1,26 +1,28 @@
 """Fit a mark model: its posterior mode, and the Laplace approximation around it."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.linalg import cholesky, solve_triangular
-from scipy.optimize import minimize
+from scipy.linalg import cholesky
+from scipy.linalg.blas import dsyrk
+from scipy.linalg.lapack import dtrtri
 
-from matchpaper.models.point_process.design import Design, Form, design
+from matchpaper.models.point_process.design import Design
 from matchpaper.models.point_process.excitation import MarkModel
 from matchpaper.models.point_process.marks import MARKS
 from matchpaper.models.point_process.posterior import Posterior, mark_model
 from matchpaper.models.point_process.rules import support
 from matchpaper.stats.arrays import FloatArray
+from matchpaper.stats.ascent import ascend
 
-_ROUNDS, _STEPS = 30, 15
-_TOLERANCE = 2e-5  # the gain in log density an event, in a round, that counts as none
-_ROUGH_EVENTS = 20_000
-_OVERFLOW = 1e9
+# The gain in log density that is left when a search ends: in all, or an event if that is more.
+_TOLERANCE, _TOLERANCE_AN_EVENT, _ROUGH_TOLERANCE = 0.03, 2e-7, 3.0
+_FEWEST_ROUGH_EVENTS = 10_000
 _RUNS = 400  # of events, whose scores precondition the search
-_SCORES_A_PARAMETER = 20
+_SCORES_A_PARAMETER = 10
 
 
 class Fit(NamedTuple):
@@ -46,21 +48,22 @@ class Fit(NamedTuple):
 
 
 def fit_marks(
-    marks: pd.DataFrame, matches: pd.DataFrame, form: Form, start: pd.Series | None = None
+    plan: Design, marks: pd.DataFrame, matches: pd.DataFrame, start: pd.Series | None = None
 ) -> Fit:
-    """Screen the rules on `marks`, and find the posterior mode.
+    """Find the posterior mode.
 
-    The search begins at `start`, the `parameters` of a similar fit, or at a fit to early events.
+    The search begins at `start`, the `parameters` of a similar fit, or else at rough fits to the
+    first quarter of the events, and to the first quarter of those, and so on.
     """
-    plan = design(marks, matches, form)
+    place = _guess(plan, marks)
     if start is None:
-        first = climb(
-            plan, marks[:_ROUGH_EVENTS], matches, _guess(plan, marks), 50 * _TOLERANCE
-        ).mode
+        sizes = [len(marks) // 4**stage for stage in range(5, 0, -1)]
+        for size in (size for size in sizes if size >= _FEWEST_ROUGH_EVENTS):
+            place = _climb(plan, marks[:size], matches, place, _ROUGH_TOLERANCE).mode
     else:
         known = start.reindex(plan.labels).to_numpy()
-        first = np.where(np.isnan(known), plan.prior_mean, known)
-    return climb(plan, marks, matches, first)
+        place = np.where(np.isnan(known), place, known)
+    return _climb(plan, marks, matches, place, max(_TOLERANCE, _TOLERANCE_AN_EVENT * len(marks)))
 
 
 def laplace_root(fit: Fit, marks: pd.DataFrame, matches: pd.DataFrame) -> FloatArray:
@@ -70,11 +73,10 @@ def laplace_root(fit: Fit, marks: pd.DataFrame, matches: pd.DataFrame) -> FloatA
     Scores are uncorrelated, so with many events those of a few in a row are added up first.
     """
     length = max(1, len(marks) // (_SCORES_A_PARAMETER * len(fit.mode)))
-    precision = np.diag(fit.design.prior_sd**-2)
-    for _, batch in marks.groupby(marks["match"].rank(method="dense") // length):
-        scores = Posterior(fit.design, batch, matches, length).scores(fit.mode)
-        precision += scores.T @ scores
-    return np.asarray(solve_triangular(cholesky(precision), np.eye(len(precision))))
+    precision = np.diag(fit.design.prior_sd**-2).T
+    for scores in Posterior(fit.design, marks, matches, length).scores(fit.mode):
+        precision = dsyrk(1.0, scores.T, 1.0, precision, trans=1, overwrite_c=True)
+    return np.asarray(dtrtri(cholesky(precision))[0])
 
 
 def _guess(plan: Design, marks: pd.DataFrame) -> FloatArray:
@@ -88,49 +90,28 @@ def _guess(plan: Design, marks: pd.DataFrame) -> FloatArray:
     return np.where(is_conversion, averages, plan.prior_mean)
 
 
-def climb(
-    plan: Design,
-    marks: pd.DataFrame,
-    matches: pd.DataFrame,
-    place: FloatArray,
-    tolerance: float = _TOLERANCE,
+def _climb(
+    plan: Design, marks: pd.DataFrame, matches: pd.DataFrame, place: FloatArray, tolerance: float
 ) -> Fit:
-    """Search from `place` in rounds of L-BFGS, each scaled to the curvature where it starts."""
-    posterior = Posterior(plan, marks, matches)
-    in_pieces = Posterior(plan, marks, matches, max(1, len(marks) // _RUNS))
-    height = posterior(place)[0]
-    for _ in range(_ROUNDS):
-        root = _rough_root(plan, in_pieces.scores(place))
-        found = minimize(
-            _descent, np.zeros(len(place)), (posterior, place, root), "L-BFGS-B", jac=True,
-            options={"maxiter": _STEPS, "maxcor": _STEPS, "ftol": 0},
-        )  # fmt: skip
-        place, gain, height = place + root @ found.x, -found.fun - height, -found.fun
-        # A search that has only stalled is still some standard deviations from the top.
-        if gain < max(tolerance * len(marks), 0.01) and np.abs(found.jac).max() < 1:
-            return Fit(plan, place, found.fun < _OVERFLOW)
-    return Fit(plan, place, False)
+    posterior = in_pieces = Posterior(plan, marks, matches)
+    if marks["match"].nunique() <= _RUNS / 2:
+        in_pieces = Posterior(plan, marks, matches, max(1, len(marks) // _RUNS))
+    return Fit(plan, *ascend(posterior, partial(_rough_covariance, in_pieces), place, tolerance))
 
 
-def _descent(
-    step: FloatArray, posterior: Posterior, place: FloatArray, root: sparse.csr_array
-) -> tuple[float, FloatArray]:
-    with np.errstate(all="ignore"):
-        density, gradient = posterior(place + root @ step)
-    if not np.isfinite(density + gradient.sum()):  # a trial step so long that it overflowed
-        return _OVERFLOW, np.zeros(len(step))
-    return -density, -(gradient @ root)
-
-
-def _rough_root(plan: Design, scores: FloatArray) -> sparse.csr_array:
-    """Return a root of the covariance, as if parameters of different clusters were independent.
+def _rough_covariance(posterior: Posterior, place: FloatArray) -> sparse.csr_array:
+    """Return the covariance as if parameters of different clusters were independent.
 
     One is added to the precision, to shorten steps in directions that the scores have not felt.
     """
+    plan = posterior.design
     clusters = [np.flatnonzero(plan.cluster == cluster) for cluster in np.unique(plan.cluster)]
-    precisions = (
-        scores[:, members].T @ scores[:, members] + np.diag(plan.prior_sd[members] ** -2 + 1)
-        for members in clusters
-    )
-    roots = sparse.block_diag([sparse.coo_array(np.linalg.inv(cholesky(p))) for p in precisions])
-    return sparse.csr_array(roots)[np.argsort(np.concatenate(clusters))]
+    precisions = [np.diag(plan.prior_sd[members] ** -2 + 1) for members in clusters]
+    for scores in posterior.scores(place):
+        for members, precision in zip(clusters, precisions, strict=True):
+            own = scores[members]
+            precision += own @ own.T
+    entries = np.concatenate([np.linalg.inv(precision) for precision in precisions], axis=None)
+    rows = np.concatenate([members.repeat(len(members)) for members in clusters])
+    columns = np.concatenate([np.tile(members, len(members)) for members in clusters])
+    return sparse.csr_array((entries, (rows, columns)))

@@ -1,5 +1,7 @@
 """The log posterior density of a mark model's parameters, given some play."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -8,21 +10,21 @@ from scipy.special import softmax
 
 from matchpaper.models.point_process.design import COVARIATES, Design
 from matchpaper.models.point_process.excitation import SOURCES, MarkModel
-from matchpaper.models.point_process.likelihood import Evaluation, Layout, evaluate
+from matchpaper.models.point_process.likelihood import Evaluation, Rules, evaluate
 from matchpaper.models.point_process.marks import MARKS, ZONES
-from matchpaper.models.point_process.rules import window_pairs
-from matchpaper.stats.arrays import BoolArray, FloatArray, IntArray
+from matchpaper.models.point_process.pairs import ROWS, Layout, lay_out, window_pairs
+from matchpaper.stats.arrays import FloatArray, IntArray
 
-ROWS = SOURCES * ZONES
+LONGEST_RUN = 4096  # events
+_BATCH_EVENTS, _BATCH_RUNS = 50_000, 360  # evaluated at once, which bounds the working memory
 
 
-class State(NamedTuple):
-    """The model's own quantities at one value of the parameters."""
+class _Batch(NamedTuple):
+    """Some whole matches."""
 
-    background: FloatArray  # [zone, mark]
-    conversion: FloatArray  # [run, rule]
-    weights: FloatArray  # [run, rule]: conversion times strength
-    decay: FloatArray  # [rule]
+    layout: Layout
+    run: IntArray  # [scored event]
+    effects: FloatArray  # [run, effect]
 
 
 class Posterior:
@@ -32,75 +34,62 @@ class Posterior:
     """
 
     def __init__(
-        self, design: Design, marks: pd.DataFrame, matches: pd.DataFrame, longest_run: int = 4096
+        self,
+        design: Design,
+        marks: pd.DataFrame,
+        matches: pd.DataFrame,
+        longest_run: int = LONGEST_RUN,
     ) -> None:
         self.design = design
-        self.scored = marks["sequence"].duplicated().to_numpy()
-        self.row = design.source * ZONES + design.zone
-        shared = marks[["match", *COVARIATES] if design.form.covariates else ["match"]]
-        opens = shared.ne(shared.shift()).any(axis=1).to_numpy()
-        opens = opens | (marks.groupby("match").cumcount().to_numpy() % longest_run == 0)
-        self.effects = _effects(design, marks[opens], matches)
-        self.layout = _layout(design, marks, self.scored, opens.cumsum() - 1)
-        self._is_mark = np.eye(len(MARKS))[design.mark]
-        _, self._row_starts, self._row_sizes = np.unique(
-            self.row, return_index=True, return_counts=True
-        )
+        self._scored = marks["sequence"].diff().eq(0).to_numpy()
+        self._starts = np.searchsorted(design.source * ZONES + design.zone, np.arange(ROWS + 1))
         self._transposed = design.matrix.T.tocsr()
-
-    def state(self, parameters: FloatArray) -> State:
-        """Return the probabilities, weights and rates that `parameters` stand for."""
-        background, strength, logit, decay, tilt = self.design.expand(parameters)
-        tilts = np.exp(self.effects @ tilt.reshape(-1, len(MARKS)))
-        conversion = np.exp(logit) * tilts.take(self.design.mark, axis=1)
-        conversion /= self._row_totals(conversion)
-        background = softmax(background.reshape(ZONES, -1), axis=1)
-        return State(background, conversion, conversion * np.exp(strength), np.exp(decay))
-
-    def log_densities(self, parameters: FloatArray) -> FloatArray:
-        """Return the log probability of each event's mark, or NaN for the first of a half."""
-        _, out = self._evaluate(parameters)
-        densities = np.full(len(self.scored), np.nan)
-        densities[self.scored] = np.log(out.chosen / out.total)
-        return densities
+        self._batches = list(_batches(design, marks, matches, longest_run))
 
     def __call__(self, parameters: FloatArray) -> tuple[float, FloatArray]:
         """Return the log posterior density, up to a constant, and its gradient."""
-        state, out = self._evaluate(parameters)
-        *by_run, by_tilt = self._derivatives(state, out)
-        general = [*(part.sum(axis=0) for part in by_run), (self.effects.T @ by_tilt).ravel()]
         standard = (parameters - self.design.prior_mean) / self.design.prior_sd
-        return (
-            float(np.log(out.chosen / out.total).sum() - standard @ standard / 2),
-            self._transposed @ np.concatenate(general) - standard / self.design.prior_sd,
+        density, general = -standard @ standard / 2, np.zeros(self.design.matrix.shape[0])
+        for batch, background, out in self._evaluate(parameters, by_run=False):
+            density += np.log(out.chosen / out.total).sum()
+            by_background = _by_background(background, batch.layout.cell, out.chosen, 1)
+            by_effect = batch.effects.T @ out.by_tilt
+            general += np.concatenate([by_background, out.by_rule, by_effect], axis=None)
+        return float(density), self._transposed @ general - standard / self.design.prior_sd
+
+    def log_densities(self, parameters: FloatArray) -> FloatArray:
+        """Return the log probability of each event's mark, or NaN for the first of a half."""
+        chances = [out.chosen / out.total for *_, out in self._evaluate(parameters, by_run=False)]
+        densities = np.full(len(self._scored), np.nan)
+        densities[self._scored] = np.log(np.concatenate(chances))
+        return densities
+
+    def scores(self, parameters: FloatArray) -> Iterator[FloatArray]:
+        """Yield the gradient of each run's log likelihood, in batches of [parameter, run]."""
+        for batch, background, out in self._evaluate(parameters, by_run=True):
+            runs, cell = len(batch.effects), batch.run * background.size + batch.layout.cell
+            parts = (
+                _by_background(background, cell, out.chosen, runs),
+                out.by_rule,
+                batch.effects[:, :, None] * out.by_tilt[:, None],
+            )
+            general = np.empty((self.design.matrix.shape[0], runs))
+            np.concatenate([part.reshape(runs, -1).T for part in parts], out=general)
+            yield self._transposed @ general
+
+    def _evaluate(
+        self, parameters: FloatArray, *, by_run: bool
+    ) -> Iterator[tuple[_Batch, FloatArray, Evaluation]]:
+        """Yield each batch with the background and its evaluation."""
+        logits, strength, logit, decay, tilt = self.design.expand(parameters)
+        background = softmax(logits.reshape(ZONES, -1), axis=1)
+        one_rate = self.design.form.decay in ("scalar", "vector")
+        rules = Rules(
+            self._starts, self.design.mark, np.exp(logit), np.exp(strength), np.exp(decay), one_rate
         )
-
-    def scores(self, parameters: FloatArray) -> FloatArray:
-        """Return the gradient of each run's log likelihood, as [run, parameter]."""
-        *by_run, by_tilt = self._derivatives(*self._evaluate(parameters))
-        by_effect = (self.effects[:, :, None] * by_tilt[:, None]).reshape(len(by_tilt), -1)
-        return np.asarray(np.hstack([*by_run, by_effect]) @ self.design.matrix)
-
-    def _derivatives(self, state: State, out: Evaluation) -> list[FloatArray]:
-        """Return each run's derivatives by the five groups of general parameters."""
-        by_logit = out.by_weight - state.conversion * self._row_totals(out.by_weight)
-        credited = state.background * out.by_background
-        by_background = credited - state.background * credited.sum(axis=2, keepdims=True)
-        return [
-            by_background.reshape(len(by_logit), -1),
-            out.by_weight,
-            by_logit,
-            out.by_decay * state.decay,
-            by_logit @ self._is_mark,
-        ]
-
-    def _evaluate(self, parameters: FloatArray) -> tuple[State, Evaluation]:
-        state = self.state(parameters)
-        return state, evaluate(self.layout, state.background, state.weights, state.decay)
-
-    def _row_totals(self, values: FloatArray) -> FloatArray:
-        """Replace each value [run, rule] by the total of its row."""
-        return np.add.reduceat(values, self._row_starts, axis=1).repeat(self._row_sizes, axis=1)
+        for batch in self._batches:
+            tilts = np.exp(batch.effects @ tilt.reshape(-1, len(MARKS)))
+            yield batch, background, evaluate(batch.layout, background, rules, tilts, by_run=by_run)
 
 
 def mark_model(design: Design, parameters: FloatArray) -> MarkModel:
@@ -123,7 +112,7 @@ def mark_model(design: Design, parameters: FloatArray) -> MarkModel:
     )
 
 
-def _effects(design: Design, openers: pd.DataFrame, matches: pd.DataFrame) -> FloatArray:
+def effects(design: Design, openers: pd.DataFrame, matches: pd.DataFrame) -> FloatArray:
     """Return each run's home team and away team as indicators, and then its covariates."""
     sides = matches.set_index("match").loc[openers["match"]]
     playing = [
@@ -133,27 +122,32 @@ def _effects(design: Design, openers: pd.DataFrame, matches: pd.DataFrame) -> Fl
     return np.hstack([*playing, openers[list(COVARIATES)].fillna(0).to_numpy(float).clip(-2, 2)])
 
 
-def _layout(design: Design, marks: pd.DataFrame, scored: BoolArray, run: IntArray) -> Layout:
-    zone, mark = marks["zone"].to_numpy(np.int64), marks["mark"].to_numpy(np.int64)
-    rule_at = np.full((ROWS, len(MARKS)), -1, np.int64)
-    rule_at[design.source * ZONES + design.zone, design.mark] = np.arange(len(design.mark))
-    sizes, runs = (rule_at >= 0).sum(axis=1), run[-1] + 1
-    event, source, elapsed = window_pairs(marks, design.form.window)
-    row = source * ZONES + zone[event]
-    group = run[event] * ROWS + row
-    order = np.argsort(group, kind="stable")
-    order = order[sizes[row[order]] > 0]
-    counts = np.bincount(group[order], minlength=runs * ROWS)
-    starts = np.append(0, counts.cumsum())
-    return Layout(
-        zone=zone[scored],
-        mark=mark[scored],
-        run_starts=np.searchsorted(run[scored], np.arange(runs + 1)),
-        rule_starts=np.append(0, sizes.cumsum()),
-        pair_starts=starts[ROWS * np.arange(runs)[:, None] + np.arange(ROWS + 1)],
-        event=(scored.cumsum() - 1)[event[order]],
-        age=np.log1p(elapsed[order]) if design.form.decay == "recency" else elapsed[order],
-        hit=rule_at[row[order], mark[event[order]]],
-        most_terms=int((counts.reshape(runs, ROWS) @ sizes).max()),
-        one_rate=design.form.decay in ("scalar", "vector"),
-    )
+def _batches(
+    design: Design, marks: pd.DataFrame, matches: pd.DataFrame, longest_run: int
+) -> Iterator[_Batch]:
+    shared = marks[["match", *COVARIATES] if design.form.covariates else ["match"]].to_numpy()
+    position, changes = np.arange(len(marks)), np.diff(shared, axis=0, prepend=-1) != 0
+    kick_off = np.maximum.accumulate(position * changes[:, 0])
+    opens = changes.any(axis=1) | ((position - kick_off) % longest_run == 0)
+    runs, of_runs = opens.cumsum() - 1, effects(design, marks[opens], matches)
+    is_rule = np.zeros((ROWS, len(MARKS)), bool)
+    is_rule[design.source * ZONES + design.zone, design.mark] = True
+    places = np.where(is_rule, is_rule.cumsum(axis=1) - 1, -1)
+    batch = kick_off // min(_BATCH_EVENTS, _BATCH_RUNS * longest_run)
+    for start, stop in pairwise([*np.flatnonzero(np.diff(batch, prepend=-1)), len(marks)]):
+        rows, run = marks[start:stop], runs[start:stop] - runs[start]
+        pairs = window_pairs(rows, design.form.window)
+        if design.form.decay == "recency":
+            pairs = pairs._replace(elapsed=np.log1p(pairs.elapsed))
+        scored = rows["sequence"].diff().eq(0).to_numpy()
+        own = of_runs[runs[start] : runs[stop - 1] + 1]
+        yield _Batch(lay_out(rows, pairs, run, places), run[scored], own)
+
+
+def _by_background(
+    background: FloatArray, cell: IntArray, chosen: FloatArray, runs: int
+) -> FloatArray:
+    """Return the derivatives by the background's logits, as [run, zone, mark]."""
+    visits = np.bincount(cell, 1 / chosen, runs * background.size)
+    credited = background * visits.reshape(runs, *background.shape)
+    return np.asarray(credited - background * credited.sum(axis=2, keepdims=True))

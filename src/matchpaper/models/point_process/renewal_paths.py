@@ -34,6 +34,17 @@ class _Play(NamedTuple):
     shots: IntArray
 
 
+class _Start(NamedTuple):
+    """An interval's last event, and the chances for the next by its mark."""
+
+    mark: int
+    cell: int
+    age: float
+    opening: FloatArray  # cumulative, given the silence: that it is inside, and not a shot
+    passed: FloatArray  # that its gap ends before the interval starts
+    due: FloatArray  # that its gap ends before the interval does
+
+
 def renewal_shot_chances(
     model: Renewal,
     last: pd.DataFrame,
@@ -48,57 +59,55 @@ def renewal_shot_chances(
     """
     mark, cell = last["mark"].to_numpy(np.int64), cells_of(last)
     age, places = np.minimum(age, _LONGEST_WAIT), model.cells.cumsum(axis=3)
+    passed, due = (_ended(model, mark, cell, age + wait) for wait in (0, INTERVAL_SECONDS))
     chances = np.empty((len(last), len(IS_SHOT)))
     kinds, kind = np.unique(context, axis=0, return_inverse=True)
     for number, levels in enumerate(kinds):
-        marks = mark_chances(model, levels)
+        marks, rows = mark_chances(model, levels), np.flatnonzero(kind == number)
+        first = marks[mark[rows], cell[rows]]
+        silence = (first * (1 - passed[rows])).sum(axis=1, keepdims=True)
+        inside = first * (due[rows] - passed[rows]) / silence
         for side, shot in enumerate(IS_SHOT):
             others = (marks * ~shot).cumsum(axis=2)
             play = _Play(marks, model.gaps, places, others, np.flatnonzero(shot))
-            for row in np.flatnonzero(kind == number).tolist():
-                chances[row, side] = _simulate(
-                    play, mark[row], cell[row], age[row], paths, rngs[row]
-                )
-    return chances
+            chances[rows, side] = inside @ shot
+            for row, opening in zip(rows.tolist(), (inside * ~shot).cumsum(axis=1), strict=True):
+                start = _Start(mark[row], cell[row], age[row], opening, passed[row], due[row])
+                chances[row, side] += _simulate(play, start, paths, rngs[row])
+    return np.minimum(chances, 1)
+
+
+def _ended(model: Renewal, mark: IntArray, cell: IntArray, seconds: FloatArray) -> FloatArray:
+    """Return the chance of a gap under `seconds` after each event, as [event, next mark]."""
+    edge, share = np.divmod(np.interp(seconds, GAP_EDGES, range(len(GAP_EDGES))), 1)
+    low, high = (model.gaps[mark, cell, :, edge.astype(int) + step] for step in (0, 1))
+    return np.asarray(low + (high - low) * share[:, None])
 
 
 @njit(cache=True, error_model="numpy")
-def _simulate(
-    play: _Play, last_mark: int, last_cell: int, age: float, paths: int, rng: np.random.Generator
-) -> float:
-    """Average over paths whose first event is inside the interval, stratified by its mark."""
+def _simulate(play: _Play, start: _Start, paths: int, rng: np.random.Generator) -> float:
+    """Return the chance of a shot after the first event, stratifying paths by that event's mark."""
     marks, gaps, places, others, shots = play
-    first, chance = gaps[last_mark, last_cell], marks[last_mark, last_cell]
-    passed, due, silence = np.empty(len(first)), np.empty(len(first)), 0.0
-    for then in range(len(first)):
-        passed[then] = _below(first[then], age)
-        due[then] = _below(first[then], age + INTERVAL_SECONDS)
-        silence += chance[then] * (1 - passed[then])
-    inside, at_once, risk = chance * (due - passed) / silence, 0.0, 0.0
-    for kind in shots:
-        at_once, inside[kind] = at_once + inside[kind], 0
-    opening = np.cumsum(inside)
+    risk = 0.0
     for path in range(paths):
-        then = _locate(opening, opening[-1] * (path + rng.random()) / paths)
-        share = passed[then] + rng.random() * (due[then] - passed[then])
-        left = age + INTERVAL_SECONDS - _quantile(first[then], share)
-        mark, cell, weight = last_mark, last_cell, opening[-1]
+        mark, cell, weight = start.mark, start.cell, start.opening[-1]
+        then = _locate(start.opening, weight * (path + rng.random()) / paths)
+        share = start.passed[then] + rng.random() * (start.due[then] - start.passed[then])
+        left = start.age + INTERVAL_SECONDS - _quantile(gaps[mark, cell, then], share)
         while left > 0:
-            mark, cell = then, _draw(places[mark, cell, then], rng)
+            mark, cell = then, _locate(places[mark, cell, then], rng.random())
+            edge = _locate(GAP_EDGES, left) - 1
+            share = (left - GAP_EDGES[edge]) / (GAP_EDGES[edge + 1] - GAP_EDGES[edge])
             for kind in shots:
-                risk += weight * marks[mark, cell, kind] * _below(gaps[mark, cell, kind], left)
+                low, high = gaps[mark, cell, kind, edge], gaps[mark, cell, kind, edge + 1]
+                risk += weight * marks[mark, cell, kind] * (low + (high - low) * share)
             weight *= others[mark, cell, -1]
-            then = _draw(others[mark, cell], rng)
+            then = _locate(others[mark, cell], others[mark, cell, -1] * rng.random())
             left -= _quantile(gaps[mark, cell, then], rng.random())
-    return min(at_once + risk / paths, 1.0)
+    return risk / paths
 
 
-@njit(cache=True, inline="always")
-def _draw(cumulative: FloatArray, rng: np.random.Generator) -> int:
-    return _locate(cumulative, cumulative[-1] * rng.random())
-
-
-@njit(cache=True, inline="always")
+@njit(cache=True, error_model="numpy")
 def _locate(rising: FloatArray, value: float) -> int:
     """Count the entries before the last that are at most `value`. Short arrays need no search."""
     count = 0
@@ -107,17 +116,8 @@ def _locate(rising: FloatArray, value: float) -> int:
     return count
 
 
-@njit(cache=True, inline="always")
-def _below(cumulative: FloatArray, seconds: float) -> float:
-    return _interpolate(seconds, GAP_EDGES, cumulative)
-
-
-@njit(cache=True, inline="always")
+@njit(cache=True, error_model="numpy")
 def _quantile(cumulative: FloatArray, share: float) -> float:
-    return _interpolate(share, cumulative, GAP_EDGES)
-
-
-@njit(cache=True, inline="always")
-def _interpolate(at: float, x: FloatArray, y: FloatArray) -> float:
-    end = _locate(x, at)
-    return float(y[end - 1] + (y[end] - y[end - 1]) * (at - x[end - 1]) / (x[end] - x[end - 1]))
+    end = _locate(cumulative, share)
+    past = (share - cumulative[end - 1]) / (cumulative[end] - cumulative[end - 1])
+    return float(GAP_EDGES[end - 1] + (GAP_EDGES[end] - GAP_EDGES[end - 1]) * past)

@@ -13,6 +13,7 @@ from matchpaper.models.point_process.marks import MARKS, TYPES, ZONES
 from matchpaper.models.point_process.posterior import mark_model
 from matchpaper.papers.interface import Remember, Tables
 from matchpaper.papers.point_process.mark_fits import Trainer, ability_form, as_start
+from matchpaper.papers.point_process.sampling import sample_posterior
 from matchpaper.papers.point_process.settings import Settings
 from matchpaper.papers.settings import League
 from matchpaper.stats.arrays import FloatArray
@@ -46,10 +47,10 @@ def fit_ability_model(
     average teams, and `excitation_strength` is alpha. `team_abilities` has each team's conversion
     for some moves against an average opponent, with its rank, and `home_advantage` an average
     team's at home less away. `genealogy` has the causes of the events that led to one goal.
-    All are empty if the fit did not converge.
+    All are empty if the fit did not converge. With `inference: nuts`, the model is sampled too.
     """
     trainer = Trainer(marks, matches, league, remember)
-    fit = trainer.fit(ability_form(tables["mark_choice"]), as_start(tables["_matrix_start"]))
+    fit = trainer.fit(ability_form(tables["mark_choice"]), as_start(tables["_study_fit"]))
     root = remember(
         _root, trainer.marks, trainer.matches, fit.design.form, fit.parameters.reset_index()
     )
@@ -67,6 +68,10 @@ def fit_ability_model(
     if league.neutral:
         described["home_advantage"] = described["home_advantage"][:0]
     kept = {name: table if fit.converged else table[:0] for name, table in described.items()}
+    if settings.inference == "nuts":
+        kept |= sample_posterior(
+            trainer.marks, trainer.matches, fit.design.form, settings, remember, rng
+        )
     return trainer.score("ability", {"abilities": fit}) | kept
 
 

@@ -7,7 +7,7 @@ a row for each tested event, and `_<group>_fits`, with `model, parameters, conve
 import numpy as np
 import pandas as pd
 
-from matchpaper.models.point_process.design import Form, design
+from matchpaper.models.point_process.design import Design, Form, design
 from matchpaper.models.point_process.mark_chain import fit_chain
 from matchpaper.models.point_process.mark_fit import Fit, fit_marks
 from matchpaper.papers.interface import Remember, Tables
@@ -15,6 +15,7 @@ from matchpaper.papers.settings import League
 from matchpaper.stats.arrays import FloatArray
 
 POOLING = (0.05, 0.1, 0.2)  # the prior standard deviations of abilities to choose from
+STUDY = Form("matrix", window=5, rules=100)  # the form that the study found best
 RECENCY = Form("recency", window=5, rules=50)
 _VALIDATION_SHARE = 0.2
 _FORM_COLUMNS = ["decay", "window", "rules", "ability_sd"]
@@ -33,14 +34,25 @@ class Trainer:
         self.marks, self.tested = (
             marks.loc[rows, _MODEL_COLUMNS] for rows in (is_trained, ~is_trained)
         )
+        # The rows are hashed once, and not again for every fit that is remembered.
+        hashes = pd.util.hash_pandas_object(self.marks.reset_index(drop=True))
+        self._digests = hashes.groupby(self.marks["match"].to_numpy()).sum().to_frame("digest")
 
     def fit(self, form: Form, start: pd.Series | None = None) -> Fit:
         """Return the fit of `form`, searching from the `parameters` of another if given."""
-        form = form._replace(neutral=self.neutral)
+        plan = self._design(form)
+
+        def search(*_: object) -> Tables:
+            return {"fit": stored(fit_marks(plan, self.marks, self.matches, start))}
+
         given = None if start is None else start.reset_index()
-        stored = self._remember(_fit, self.marks, self.matches, form, given)["mode"]
-        plan = design(self.marks, self.matches, form)
-        return Fit(plan, stored["value"].to_numpy(), bool(stored["converged"].all()))
+        return _fit(
+            plan, self._remember(search, self._digests, self.matches, plan.form, given)["fit"]
+        )
+
+    def restore(self, form: Form, table: pd.DataFrame) -> Fit:
+        """Return the fit of `form` that another step `stored`."""
+        return _fit(self._design(form), table)
 
     def fit_in_turn(self, forms: dict[str, Form], start: pd.Series | None = None) -> dict[str, Fit]:
         """Fit similar forms, each from where the last ended."""
@@ -57,6 +69,9 @@ class Trainer:
         }
         return _tables(group, found, [(name, len(f.mode), f.converged) for name, f in fits.items()])
 
+    def _design(self, form: Form) -> Design:
+        return design(self.marks, self.matches, form._replace(neutral=self.neutral))
+
 
 def choose_mark_model(
     marks: pd.DataFrame, matches: pd.DataFrame, league: League, remember: Remember
@@ -71,7 +86,7 @@ def choose_mark_model(
     split = training.assign(tested=np.arange(len(training)) >= kept)
     trainer = Trainer(marks[marks["match"].isin(split["match"])], split, league, remember)
     forms = {f"{sd}": RECENCY._replace(ability_sd=sd) for sd in (0.0, *POOLING)}
-    fits = [*trainer.fit_in_turn(forms).values(), trainer.fit(Form())]
+    fits = [*trainer.fit_in_turn(forms).values(), trainer.fit(STUDY)]
     table = pd.DataFrame([fit.design.form for fit in fits])[_FORM_COLUMNS].assign(
         converged=[fit.converged for fit in fits],
         log_density_per_event=[_validation_score(fit, trainer) for fit in fits],
@@ -80,7 +95,7 @@ def choose_mark_model(
     best = int(table["log_density_per_event"].fillna(-np.inf).argmax())
     return {
         "mark_choice": table.assign(chosen=table.index == best),
-        "_chosen_start": fits[best].parameters.reset_index(),
+        "_chosen_start": stored(fits[best]),
     }
 
 
@@ -95,23 +110,24 @@ def fit_simple_models(
     }
     found = {name: chain.log_densities(trainer.tested) for name, chain in chains.items()}
     sizes = [(name, chain.parameters, True) for name, chain in chains.items()]
-    fits = {"scalar": trainer.fit(Form("scalar")), "vector": trainer.fit(Form("vector"))}
+    fits = trainer.fit_in_turn({"scalar": Form("scalar"), "vector": Form("vector")})
     return _tables("chain", found, sizes) | trainer.score("simple", fits)
 
 
 def fit_matrix_models(
     marks: pd.DataFrame, matches: pd.DataFrame, league: League, remember: Remember
 ) -> Tables:
-    """Fit the study's four matrix decays. `_matrix_start` has the parameters of its best."""
+    """Fit the study's four matrix decays. `_study_fit` has its best, for later steps."""
     trainer = Trainer(marks, matches, league, remember)
-    sizes = ((5, 100), (5, 50), (10, 50), (10, 100))
-    forms = {f"matrix_{window}_{rules}": Form("matrix", window, rules) for window, rules in sizes}
-    first = trainer.fit(forms["matrix_5_100"])
+    study = trainer.fit(STUDY)
+    fewer = trainer.fit(Form("matrix", 5, 50), study.parameters)
+    longer = trainer.fit(Form("matrix", 10, 100), study.parameters)
+    both = trainer.fit(Form("matrix", 10, 50), fewer.parameters.combine_first(longer.parameters))
     fits = {
-        name: first if form == Form() else trainer.fit(form, first.parameters)
-        for name, form in forms.items()
+        f"matrix_{fit.design.form.window}_{fit.design.form.rules}": fit
+        for fit in (study, fewer, both, longer)
     }
-    return trainer.score("matrix", fits) | {"_matrix_start": first.parameters.reset_index()}
+    return trainer.score("matrix", fits) | {"_study_fit": stored(study)}
 
 
 def fit_recommended_model(
@@ -135,7 +151,12 @@ def ability_form(mark_choice: pd.DataFrame) -> Form:
     """Return the study's ability model, with the amount of pooling that validated best."""
     pooled = mark_choice[mark_choice["ability_sd"] > 0]
     best = pooled["log_density_per_event"].fillna(-np.inf).idxmax()
-    return Form(ability_sd=float(pooled.loc[best, "ability_sd"]))
+    return STUDY._replace(ability_sd=float(pooled.loc[best, "ability_sd"]))
+
+
+def stored(fit: Fit) -> pd.DataFrame:
+    """Return a fit as a table, with `block, key, value, converged`."""
+    return fit.parameters.reset_index().assign(converged=fit.converged)
 
 
 def as_start(table: pd.DataFrame) -> pd.Series:
@@ -143,11 +164,8 @@ def as_start(table: pd.DataFrame) -> pd.Series:
     return table.set_index(["block", "key"])["value"]
 
 
-def _fit(
-    marks: pd.DataFrame, matches: pd.DataFrame, form: Form, start: pd.DataFrame | None
-) -> Tables:
-    fit = fit_marks(marks, matches, form, None if start is None else as_start(start))
-    return {"mode": pd.DataFrame({"value": fit.mode, "converged": fit.converged})}
+def _fit(plan: Design, table: pd.DataFrame) -> Fit:
+    return Fit(plan, table["value"].to_numpy(), bool(table["converged"].all()))
 
 
 def _validation_score(fit: Fit, trainer: Trainer) -> float:

@@ -6,13 +6,11 @@ import numpy as np
 import pandas as pd
 
 from matchpaper.errors import UserError
-from matchpaper.models.point_process.design import Form
+from matchpaper.models.point_process.design import Form, design
 from matchpaper.models.point_process.mark_fit import Fit, fit_marks, laplace_root
 from matchpaper.models.point_process.posterior import Posterior
 from matchpaper.papers.interface import Remember, Tables
-from matchpaper.papers.point_process.mark_fits import ability_form
 from matchpaper.papers.point_process.settings import Settings
-from matchpaper.papers.settings import League
 from matchpaper.stats import nuts
 from matchpaper.stats.arrays import FloatArray
 
@@ -22,26 +20,22 @@ _HIGHEST_R_HAT = 1.05
 def sample_posterior(
     marks: pd.DataFrame,
     matches: pd.DataFrame,
-    mark_choice: pd.DataFrame,
+    form: Form,
     settings: Settings,
-    league: League,
     remember: Remember,
     rng: np.random.Generator,
 ) -> Tables:
-    """Sample the ability model on the first training matches, if `inference` is `nuts`.
+    """Sample the posterior of `form` on the first `nuts_matches` of the `matches`.
 
     `nuts_parameters` sets each parameter's posterior beside its Laplace approximation, and
     `nuts_summary` has one row of diagnostics.
     """
-    if settings.inference != "nuts":
-        return {}
     if not (find_spec("nutpie") and find_spec("arviz_stats")):
         raise UserError(
             "`inference: nuts` needs an optional sampler. Run `pip install nutpie arviz-stats`, "
             "or set `inference: laplace`."
         )
-    used = matches.loc[~matches["tested"], ["match", "home", "away"]].head(settings.nuts_matches)
-    form = ability_form(mark_choice)._replace(neutral=league.neutral)
+    used = matches.head(settings.nuts_matches)
     rows, seed = marks[marks["match"].isin(used["match"])], int(rng.integers(2**63))
     return remember(_sample, rows, used, form, settings.draws, seed)
 
@@ -81,7 +75,7 @@ def agreement(fit: Fit, root: FloatArray, sample: nuts.Sample) -> Tables:
 def _sample(
     marks: pd.DataFrame, matches: pd.DataFrame, form: Form, draws: int, seed: int
 ) -> Tables:
-    fit = fit_marks(marks, matches, form)
+    fit = fit_marks(design(marks, matches, form), marks, matches)
     root, posterior = laplace_root(fit, marks, matches), Posterior(fit.design, marks, matches)
     found = agreement(
         fit, root, nuts.sample(posterior, fit.mode, root, draws, np.random.default_rng(seed))

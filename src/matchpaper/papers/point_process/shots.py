@@ -6,16 +6,16 @@ import numpy as np
 import pandas as pd
 
 from matchpaper.models.point_process import shot_baselines
-from matchpaper.models.point_process.design import Form
 from matchpaper.models.point_process.excitation_paths import excitation_shot_chances, process
 from matchpaper.models.point_process.intervals import SIDES, cut_intervals
+from matchpaper.models.point_process.mark_fit import Fit
 from matchpaper.models.point_process.marks import MARKS
 from matchpaper.models.point_process.renewal import contexts, count_levels, fit_renewal
 from matchpaper.models.point_process.renewal_paths import renewal_shot_chances
-from matchpaper.models.point_process.times import fit_times
+from matchpaper.models.point_process.times import Times
 from matchpaper.models.point_process.zones import fit_zones
 from matchpaper.papers.interface import Remember, Tables
-from matchpaper.papers.point_process.mark_fits import Trainer
+from matchpaper.papers.point_process.mark_fits import STUDY, Trainer
 from matchpaper.papers.point_process.settings import Settings
 from matchpaper.papers.settings import League
 from matchpaper.stats.arrays import FloatArray, IntArray
@@ -27,6 +27,7 @@ COLUMNS = ["date", "home", "away", "period", "start_seconds", "side", "model", "
 def forecast_shots(
     marks: pd.DataFrame,
     matches: pd.DataFrame,
+    tables: Tables,
     settings: Settings,
     league: League,
     rng: np.random.Generator,
@@ -45,7 +46,8 @@ def forecast_shots(
         "side_and_zone": shot_baselines.side_and_zone(intervals, last, training),
     }
     under_way = ~training & ~opening
-    study = partial(_study, Trainer(marks, matches, league, remember))
+    fit = Trainer(marks, matches, league, remember).restore(STUDY, tables["_study_fit"])
+    study = partial(_study, fit, _times(tables))
     for name, simulate in (("best", _best), ("study", study)):
         rngs = _generators(intervals[under_way], rng)
         chances[name] = np.zeros((len(intervals), len(SIDES)))
@@ -86,7 +88,8 @@ def _best(
 
 
 def _study(
-    trainer: Trainer,
+    fit: Fit,
+    times: Times,
     marks: pd.DataFrame,
     matches: pd.DataFrame,
     intervals: pd.DataFrame,
@@ -96,14 +99,18 @@ def _study(
 ) -> FloatArray:
     """Simulate the model that scored best in the study: matrix decay with W = 5 and N = 100."""
     fitted = _training(marks, matches)
-    times = fit_times(fitted, matches["time_resolution"].max(), neutral=neutral)
-    fit = trainer.fit(Form("matrix", window=5, rules=100))
     if not (times.converged and fit.converged):
         return np.full((len(intervals), len(SIDES)), np.nan)
     late = fitted.loc[fitted["recorded"] > fitted["seconds"], "mark"]
     unseen = np.isin(range(len(MARKS)), late)
     play = process(times, fit_zones(fitted, neutral=neutral), fit.model, unseen)
     return excitation_shot_chances(play, marks, intervals, paths, rngs)
+
+
+def _times(tables: Tables) -> Times:
+    shape, rate = tables["gap_fits"][["shape", "rate"]].to_numpy().T
+    converged = tables["_time_zone_parameters"].set_index("model")["converged"]["time"]
+    return Times(shape, rate, tables["matches"]["time_resolution"].max(), converged=converged)
 
 
 def _generators(intervals: pd.DataFrame, rng: np.random.Generator) -> list[np.random.Generator]:

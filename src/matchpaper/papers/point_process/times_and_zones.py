@@ -8,7 +8,7 @@ from matchpaper.models.point_process.marks import MARKS, TYPES, ZONES
 from matchpaper.models.point_process.times import Times, fit_times, gaps_before
 from matchpaper.models.point_process.zones import fit_zones
 from matchpaper.papers.interface import Remember, Tables
-from matchpaper.papers.point_process.clustering import means_by_match
+from matchpaper.papers.point_process.clustering import means_by_match, ratios_by_match
 from matchpaper.papers.point_process.settings import Settings
 from matchpaper.papers.settings import League
 from matchpaper.stats.hawkes import Hawkes
@@ -17,7 +17,12 @@ _RATES = ["background", "excitation", "decay", "converged"]
 
 
 def fit_times_and_zones(
-    marks: pd.DataFrame, matches: pd.DataFrame, league: League, remember: Remember
+    marks: pd.DataFrame,
+    matches: pd.DataFrame,
+    settings: Settings,
+    league: League,
+    remember: Remember,
+    rng: np.random.Generator,
 ) -> Tables:
     """Return the log densities of each tested event, and the fits to the training matches.
 
@@ -25,6 +30,7 @@ def fit_times_and_zones(
     columns `poisson_*` and `hawkes_*` are all three parts of those models. The Hawkes intensity has
     no zones, so it borrows the shared part. The first event of a sequence has NaN throughout.
     `gap_fits` has the Gamma after each mark, and `mark_frequencies` counts all matches' events.
+    `time_gains` are in held-out log density an event, and `mean_gaps` follow each type of event.
     """
     resolution = float(matches["time_resolution"].max())
     is_tested = marks["match"].isin(matches.loc[matches["tested"], "match"])
@@ -50,8 +56,11 @@ def fit_times_and_zones(
         ("poisson", ZONES * free, True),
         ("hawkes", intensity + zones.parameters, hawkes.converged),
     ]
+    held = pd.DataFrame({"match": tested["match"].to_numpy(), **parts})
     return {
-        "_time_zone_densities": pd.DataFrame({"match": tested["match"].to_numpy(), **parts}),
+        "_time_zone_densities": held,
+        "time_gains": means_by_match(_gains(held), held["match"], rng, settings.resamples),
+        "mean_gaps": _mean_gaps(marks[~is_tested], rng, settings.resamples),
         "_time_zone_parameters": pd.DataFrame(sizes, columns=["model", "parameters", "converged"]),
         "marked_hawkes": stored["rates"],
         "gap_fits": _gap_fits(times, trained),
@@ -59,26 +68,20 @@ def fit_times_and_zones(
     }
 
 
-def score_times(
-    marks: pd.DataFrame, tables: Tables, settings: Settings, rng: np.random.Generator
-) -> Tables:
-    """Return `time_gains`, in held-out log density an event, and `mean_gaps` after each type."""
-    held = tables["_time_zone_densities"]
-    gains = pd.DataFrame(
+def _gains(held: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame(
         {
             "gamma_over_poisson": held["time"] - held["poisson_time"],
             "gamma_over_hawkes": held["time"] - held["hawkes_time"],
             "zone_over_poisson": held["zone"] - held["poisson_zone"],
         }
     )
-    trained = marks[~marks["match"].isin(held["match"].unique())]
-    gap = pd.Series(gaps_before(trained), trained.index)
-    previous = trained["mark"].shift() % len(TYPES)
-    gaps = pd.DataFrame({kind: gap.where(previous == code) for code, kind in enumerate(TYPES)})
-    return {
-        "time_gains": means_by_match(gains, held["match"], rng, settings.resamples),
-        "mean_gaps": means_by_match(gaps, trained["match"], rng, settings.resamples),
-    }
+
+
+def _mean_gaps(marks: pd.DataFrame, rng: np.random.Generator, resamples: int) -> pd.DataFrame:
+    after = pd.Categorical.from_codes(np.roll(marks["mark"], 1) % len(TYPES), pd.Index(TYPES))
+    gaps = pd.Series(gaps_before(marks)).groupby([marks["match"].to_numpy(), after], observed=False)
+    return ratios_by_match(gaps.sum().unstack(), gaps.count().unstack(), rng, resamples)
 
 
 def hawkes_tables(marks: pd.DataFrame, resolution: float) -> Tables:
