@@ -46,10 +46,11 @@ def recompute(study: Path) -> dict[str, float]:
     pregame = pd.read_csv(study / "results/afl/scoring/tables/pregame.csv")
     tested = games[games["year"] >= settings["test_from"]].merge(pregame, on=["date", "home"])
     won, chance = (np.sign(tested["margin"]) + 1) / 2, tested["p_home"]
+    error = tested["margin"] - tested["expected_margin"]
 
     odds = pd.read_excel(study / afl["odds"], header=1, engine="calamine")
     season = odds["Date"].dt.year
-    # The workbook and Squiggle disagree on who was at home in some finals, which flips a sign.
+    # The workbook has the other side at home in a few finals, which barely moves the sd.
     beyond_line = odds["Home Score"] - odds["Away Score"] + odds["Home Line Close"]
     scaled = beyond_line / np.sqrt(np.where(season == SHORT_SEASON, 0.8, 1))
     line_error = beyond_line[season >= settings["test_from"]].abs().mean()
@@ -61,9 +62,7 @@ def recompute(study: Path) -> dict[str, float]:
         "model.home_conversion.value": p,
         "model.home_dispersion.value": theta,
         "normality.0.sd.value": scaled.std(ddof=0),
-        "forecasts.absolute_error.value": (tested["margin"] - tested["expected_margin"])
-        .abs()
-        .mean(),
+        "forecasts.absolute_error.value": error.abs().mean(),
         "forecasts.log_loss.value": -np.mean(won * np.log(chance) + (1 - won) * np.log1p(-chance)),
         "forecasts.market.absolute_error.theirs": line_error,
     }

@@ -25,8 +25,8 @@ def afresh(function, *arguments):
     return function(*arguments)
 
 
-def canonical(folder, **plain):
-    """Return plain tables as a paper's `select` is given them, with untuned ratings."""
+def canonical(folder, tuning_seasons=0, **plain):
+    """Return plain tables as a paper's `select` is given them."""
     tables = {}
     for kind, table in plain.items():
         table.to_csv(path := folder / f"{kind}.csv", index=False)
@@ -35,8 +35,8 @@ def canonical(folder, **plain):
     if "results" not in tables:
         tables["results"] = final_results(tables["scores"])
         tables["results_left_out"] = tables["scores_left_out"]
-    untuned = RatingsSettings(tuning_seasons=0)
-    return tables | ratings(tables["results"], None, untuned, League(sport="afl"), afresh)[0]
+    settings = RatingsSettings(tuning_seasons=tuning_seasons)
+    return tables | ratings(tables["results"], None, settings, League(sport="afl"), afresh)[0]
 
 
 def write_paper(name, tables, **settings):

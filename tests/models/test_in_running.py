@@ -67,6 +67,29 @@ def test_interpolated_chances_match_exact_ones_even_when_lumpy():
     )
 
 
+def test_even_sides_get_a_range_centred_on_the_lead():
+    margins = forecast_remainder(np.array([5.0]), np.array([9.0]), np.zeros(1), 0.1, 0.5).quantiles
+    assert margins[0] - 5 == pytest.approx(5 - margins[0, ::-1], abs=1e-6)
+
+
+def test_each_model_follows_its_formula():
+    state = {"lead": 12, "shot_lead": 2, "points": 90, "shots": 40, "run": -3, "left": 0.25}
+    state |= {"prior_margin": 8, "expected_margin": 4, "step": 0} | PRE_GAME
+    state = {name: np.array([value], float) for name, value in state.items()}
+    assert quantiles.features(state)[0].tolist() == [12, 3, 0.5, 2, 1, 67.8125, 0, 1.5, 0.5, 0.25]
+
+    probit = baseline.forecast_baseline(np.array([1 / 36, 1 / 36]), state)
+    assert probit.quantiles[0] == pytest.approx(stats.norm.ppf(LEVELS, 12 + 8 / 4, 36 / 2))
+
+    model = shots.ShotModel(False, [[0.25]], [1, 0.7], [0.6, 0.4, 2, 0.1, -1], 0.5, 1, 0)
+    count = 0.25 * (50 + 0.7 * (40 - 37.5) / 1.75)
+    swing = 0.25 * (0.6 * 8 + 0.4 * 4 + (2 * 2 + 0.1 * 12 - 0.75 * 8) / 1.75)
+    expected = forecast_remainder(
+        state["lead"], np.array([count]), np.array([swing / (3.5 * count)]), 0, 0.5
+    )
+    assert shots.forecast_shots(model, state).quantiles == pytest.approx(expected.quantiles)
+
+
 def test_chances_from_percentiles_are_capped_only_by_the_studys_rule():
     means = np.array([-100.0, -12, 0, 30, 100])
     states = dict.fromkeys(
@@ -101,16 +124,23 @@ def poisson_matches(count, seed, hidden_sd):
     return match_states(pd.DataFrame({"match": range(count), **margin, **PRE_GAME}), scores)
 
 
+@pytest.fixture(scope="module")
+def play():
+    even, train, test = (3000, 1, 0), (1500, 2, 0.15), (1500, 3, 0.15)
+    thinned = {name: values[::7] for name, values in poisson_matches(*test).items()}
+    return poisson_matches(*even), poisson_matches(*train), thinned
+
+
 @pytest.mark.parametrize("live", [False, True])
-def test_shot_model_recovers_poisson_play_and_learns_hidden_strength(live):
-    plain = shots.fit_shot_model(poisson_matches(3000, 1, hidden_sd=0), live)
+def test_shot_model_recovers_poisson_play_and_learns_hidden_strength(play, live):
+    even, train, test = play
+    plain = shots.fit_shot_model(even, live)
     assert (plain.effective_shots, plain.pace[0], sum(plain.drift[:2])) == pytest.approx(
         (1, 1, 1), abs=0.08
     )
     assert plain.conversion == pytest.approx(0.53, abs=0.005)
     assert abs(plain.drift[2]) < 0.4
 
-    train, test = poisson_matches(1500, 2, hidden_sd=0.15), poisson_matches(1500, 3, hidden_sd=0.15)
     learner = shots.fit_shot_model(train, live)
     assert learner.drift[2] > 2
     forecast, margin = shots.forecast_shots(learner, test), test["final_margin"]

@@ -29,6 +29,23 @@ def test_ratings_recover_the_true_expectations_and_know_their_own_error():
     )
 
 
+def test_stopping_shots_is_defence_and_kicking_straight_is_rated():
+    matches = MATCHES[:900].copy()
+    for side, other in (("home", "away"), ("away", "home")):
+        matches[[f"{side}_goals", f"{side}_behinds"]] = 13
+        matches.loc[matches[other] == "Eastwick", [f"{side}_goals", f"{side}_behinds"]] = 10
+        matches.loc[matches[side] == "Ironbark", f"{side}_goals"] += 3
+        matches.loc[matches[side] == "Ironbark", f"{side}_behinds"] -= 3
+    rated = rate(matches, Setting({}, neutral=True), STARTING_POINT)
+    now = rated.history.groupby("team").last()
+    # Six shots stopped, less the league's average and the filters' pull toward it.
+    assert now.loc["Eastwick", ["attack", "defence"]].tolist() == pytest.approx([0, 4.5], abs=1)
+    assert now.loc["Ironbark", ["attack", "defence"]].tolist() == pytest.approx([0, 0], abs=1)
+    margin = rated.outlook.forecast("Ironbark", "Oakhurst")["expected_margin"]
+    assert margin == pytest.approx(now["rating"]["Ironbark"] - now["rating"]["Oakhurst"], abs=0.2)
+    assert 4 < margin < 15
+
+
 @pytest.mark.parametrize("cut", [700, 176 * 5], ids=["in a season", "between seasons"])
 def test_outlook_equals_the_forecast_made_once_the_match_is_in_the_data(cut):
     cut = np.searchsorted(MATCHES["date"], MATCHES["date"][cut])

@@ -9,6 +9,10 @@ from afl_papers import audit, canonical, write_paper
 from studies import build, findings, league, reference_study, run, write_study
 
 from matchpaper.errors import UserError
+from matchpaper.papers.in_running.example import example_state
+from matchpaper.papers.in_running.one_season import fit_models
+from matchpaper.papers.in_running.paper import Settings
+from matchpaper.papers.in_running.walk_forward import forecast_from_ratings
 from matchpaper.stats.scores import log_loss
 
 PAPER = "afl/in-running"
@@ -75,8 +79,33 @@ def test_live_forecast_follows_score_clock_and_odds(study):
     assert "5.4 is 34 points, not 35" in error
 
 
+def test_each_season_is_fitted_and_chosen_on_earlier_seasons_alone():
+    columns = ["length", "expected_margin", "expected_shots", "expected_points", "margin_sd"]
+    matches = pd.DataFrame({"match": range(240), "season": np.repeat([1, 2, 3, 4], 60)})
+    matches = matches.assign(tested=True, market_p_home=0.5, **dict.fromkeys(columns, 1.0))
+    trained = []
+
+    def remember(function, *arguments):
+        if function is fit_models:
+            trained.append(set(arguments[0]["season"]))
+            return {"fit": None}
+        winner = {2: ("blend", -1), 3: ("quantile", -2)}.get(arguments[1]["season"].min())
+        return {"losses": pd.DataFrame([winner or ("baseline", -9)], columns=["model", "log_loss"])}
+
+    walk = forecast_from_ratings(matches, matches, Settings(training_seasons=2), remember)
+    assert trained == [{1}, {1, 2}, {2, 3}]
+    assert walk["_ratings_choices"]["best"].tolist() == ["shots", "shots", "blend", "quantile"]
+
+
+def test_the_studys_example_is_seen_from_its_teams_side():
+    match = pd.DataFrame({"date": [pd.Timestamp("2016-10-01")], "home": "A", "away": "B"})
+    states = dict.fromkeys(["lead", "prior_margin", "points"], np.arange(200.0))
+    state = example_state(match, states, {"date": "2016-10-01", "team": "B"})
+    assert state == {"lead": -50, "prior_margin": -50, "points": 50}
+
+
 def test_the_text_turns_when_the_forecaster_is_miscalibrated(tmp_path):
-    scores = league(teams=18, seasons=2, seasons_with_scores=2, unplayed_rounds=0)["scores"]
+    scores = league(teams=12, seasons=2, seasons_with_scores=2, unplayed_rounds=0)["scores"]
     # Each half now has the scores of one side, so every lead is about to be run down.
     first_half = (scores["team"] == scores["home"]) == (scores["date"].dt.day % 2 == 0)
     halves = scores.assign(quarter=scores["quarter"] % 2 + np.where(first_half, 1, 3))

@@ -9,6 +9,7 @@ from studies import build, findings, league, reference_study
 from matchpaper.errors import UserError
 from matchpaper.papers.scoring.assumptions import check_assumptions
 from matchpaper.papers.scoring.findings import _normality, _shots
+from matchpaper.papers.scoring.forecasts import _against_rivals
 from matchpaper.papers.scoring.paper import Settings
 from matchpaper.papers.scoring.study_model import fit_shot_model
 from matchpaper.papers.verdicts import compare
@@ -16,13 +17,16 @@ from matchpaper.papers.window import first_test_day
 from matchpaper.tables.derived import with_outcomes
 
 
-def assumptions(heavy_tails=False, **truth):
+def assumptions(heavy_tails=False, error=0, **truth):
     """Test the assumptions in a league whose true expectations are known."""
     demo = league(teams=18, seasons=25, unplayed_rounds=0, **truth)
     matches = with_outcomes(demo["results"]).merge(demo["truth"])
-    matches = matches.assign(total_uncertainty=0, difference_uncertainty=0, market_margin=np.nan)
+    matches = matches.assign(market_margin=np.nan)
+    matches[["total_uncertainty", "difference_uncertainty"]] = 2.0 * error**2
     matches = matches.assign(length=1, usual=True, settled=True, tested=matches["season"] > 2012)
     rng, settings = np.random.default_rng(0), Settings(resamples=100)
+    expected = ["expected_home_shots", "expected_away_shots"]
+    matches[expected] += rng.uniform(-1, 1, (len(matches), 2)) * np.sqrt(3) * error
     if heavy_tails:
         matches["margin"] = matches["expected_margin"] + 25 * rng.standard_t(4, len(matches))
     tables = fit_shot_model(matches, settings, rng)
@@ -45,8 +49,19 @@ def test_planted_departures_are_measured():
     assert normality["verdict"] == "not normal"
 
 
-def paper(folder, results, **settings):
-    return write_paper("scoring", canonical(folder, results=results), games=10_000, **settings)
+def test_known_error_in_the_ratings_is_taken_out():
+    shots, _ = assumptions(error=2, shot_dispersion=1, shot_correlation=0)
+    assert (shots["dispersion_verdict"], shots["net_dispersion_verdict"]) == ("above", "near")
+
+
+def test_a_negative_difference_favours_our_forecasts():
+    ours = pd.DataFrame({"absolute_error": np.arange(40.0), "log_loss": 0.5})
+    table = _against_rivals(ours, {("market", "B"): ours + 2}, np.random.default_rng(0), 50)
+    assert table[["ours", "theirs", "value"]].iloc[0].tolist() == [19.5, 21.5, -2]
+
+
+def paper(folder, results):
+    return write_paper("scoring", canonical(folder, 4, results=results), games=10_000)
 
 
 def test_the_text_turns_when_scoring_breaks_the_studys_assumptions(tmp_path):

@@ -41,6 +41,12 @@ def test_perfect_band_holds_its_size_for_lumpy_scores_and_catches_a_bold_forecas
         assert np.mean(error(bold.pooled(np.eye(12).repeat(500, axis=1))) > limit) > 0.9
 
 
+def test_samples_are_calibrated_even_if_their_pool_is_not():
+    pool = calibration.bin_forecasts(np.full((10, 1), 0.305), np.arange(10.0) % 2)
+    samples = calibration.perfect_samples(pool, 1000, np.random.default_rng(0), 100)
+    assert samples.outcomes.sum() / samples.counts.sum() == pytest.approx(0.305, abs=0.005)
+
+
 def test_rows_of_bins_get_their_own_isotonic_fits():
     counts, outcomes = np.array([[2.0, 0, 6], [1, 1, 2]]), np.array([[2.0, 0, 3], [0, 1, 1]])
     expected = [[5 / 8, np.nan, 5 / 8], [0, 2 / 3, 2 / 3]]

@@ -61,6 +61,22 @@ def test_filter_equals_conditioning_the_joint_normal_on_earlier_days():
         )
 
 
+def test_one_observation_updates_the_effects_by_its_exposure():
+    data = schedule(2, 1, 1, np.random.default_rng(0))
+    filtered = run_filter(data._replace(y=np.array([12.0]), exposure=np.array([0.5])), TRUTH)
+    prior = 10 / (1 - 0.7**2) + 6
+    gain = prior / (2 * prior + 4 + 50 / 0.5)
+    assert filtered.effects[0] == pytest.approx([10 * gain, -10 * gain])
+    # Each effect less the average is half their difference.
+    assert filtered.effect_variances[0] == pytest.approx([prior / 2 - gain * prior] * 2)
+
+
+def test_a_player_who_joins_in_a_later_season_starts_as_a_newcomer():
+    data = schedule(2, 2, 1, np.random.default_rng(0))
+    data = data._replace(y=np.full(2, np.nan), first=np.array([0, 2]), second=np.array([1, 0]))
+    assert run_filter(data, TRUTH._replace(newcomer=-8)).mean.tolist() == [2, 2 - 8]
+
+
 def test_tuning_recovers_the_dynamics_from_a_poor_start():
     rng = np.random.default_rng(1)
     data = observe(schedule(16, 12, 22, rng), TRUTH, rng)
