@@ -1,21 +1,22 @@
 # Meyer, Forbes and Clarke (2006), on four matches of 2004.
 # For a conclusion, the value is 1 if the study found the effect and 0 if not, and ours is the share
-# of four-match samples that find it: they agree if most samples could side with the study.
-# For an estimate, `error` is about twice the standard error that four matches give it.
-claims:
-  measures by period: &absent {label: Measures differ by period, value: 0, error: 0.5, widest: 0.5, portable: true}
+# of four-match samples that find it: they agree if clearly most samples side with the study.
+conclusions:
+  measures by period: &absent {label: Measures differ by period, value: 0, error: 0.5, portable: true}
   transitions by period: {<<: *absent, label: Transitions differ by period}
   transitions by match: {<<: *absent, label: Transitions differ by match}
   second order, additive: {<<: *absent, label: Second-order dependence}
   not exponential: {<<: *absent, label: Times are not exponential, value: 1}
   time on previous state: {<<: *absent, label: Time depends on the previous state, value: 1}
-  centre_bounce to ball_up: &move {label: Centre bounce to ball-up, value: 0.13, error: 0.06, widest: 0.25, portable: true}
+# For an estimate, `error` is about twice the standard error that four matches give it.
+estimates:
+  centre_bounce to ball_up: &move {label: Centre bounce to ball-up, value: 0.13, error: 0.06, widest: 0.25}
   centre_bounce to handball: {<<: *move, label: Centre bounce to handball, value: 0.48, error: 0.09}
   centre_bounce to kick: {<<: *move, label: Centre bounce to kick, value: 0.39, error: 0.09}
-  skewness of time: &skewness {label: Skewness of time, value: 2.4, error: 0.5, widest: 1.5, portable: true}
+  skewness of time: &skewness {label: Skewness of time, value: 2.4, error: 0.5, widest: 1.5}
   skewness of distance: {<<: *skewness, label: Skewness of distance, value: 0.85, error: 0.1}
   skewness of speed: {<<: *skewness, label: Skewness of speed, value: 2.51}
-  all time lag 2: &serial {label: Autocorrelation of time at lag 2, value: 0.05, error: 0.04, widest: 0.1, portable: true}
+  all time lag 2: &serial {label: Autocorrelation of time at lag 2, value: 0.05, error: 0.04, widest: 0.1}
   all distance lag 1: {<<: *serial, label: Autocorrelation of distance at lag 1, value: -0.07}
   all speed lag 1: {<<: *serial, label: Autocorrelation of speed at lag 1, value: -0.05}
   all speed lag 2: {<<: *serial, label: Autocorrelation of speed at lag 2, value: 0.12}

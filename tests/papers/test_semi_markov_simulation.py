@@ -88,6 +88,6 @@ def test_a_scenario_must_change_something_and_says_what():
     with pytest.raises(ValueError, match="changes nothing"):
         Scenario(name="Same")
     assert Scenario(name="A", period_length=0.8, odds={"ball_up": 0.5}, side="away").describe() == (
-        "periods are 20% shorter and the odds of each ball up are multiplied by 0.5 "
+        "periods are 20% shorter and the odds of each ball-up are multiplied by 0.5 "
         "for the away side"
     )

@@ -10,11 +10,11 @@ from matchpaper.stats.tabulate import tabulate
 
 
 class Resamples:
-    """One set of resamples of `size` clusters. Each method returns `quantity, value, low, high`."""
+    """One set of resamples of the clusters. Each method returns `quantity, value, low, high`."""
 
-    def __init__(self, size: int, rng: np.random.Generator, resamples: int) -> None:
+    def __init__(self, clusters: IntArray, rng: np.random.Generator, resamples: int) -> None:
+        self._size = size = int(clusters.max(initial=0)) + 1
         self._weights = np.vstack([np.ones(size), resample_counts(size, rng, resamples)])
-        self._size = size
 
     @np.errstate(divide="ignore", invalid="ignore")
     def mean_and_skewness(self, values: FloatArray, clusters: IntArray) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import SupportsInt
 
 import numpy as np
 
@@ -19,12 +20,12 @@ def combine(first: IntArray, second: IntArray) -> IntArray:
 
 
 def tabulate(
-    codes: Sequence[IntArray], weights: FloatArray | None = None, shape: Sequence[int] = ()
+    codes: Sequence[IntArray], weights: FloatArray | None = None, shape: Sequence[SupportsInt] = ()
 ) -> FloatArray:
     """Count rows, or sum their weights, in an array with one axis for each code."""
-    shape = tuple(shape or (int(code.max(initial=0)) + 1 for code in codes))
-    cells = np.ravel_multi_index(tuple(codes), shape)
-    return np.bincount(cells, weights, math.prod(shape)).reshape(shape).astype(float)
+    sizes = tuple(map(int, shape or (code.max(initial=0) + 1 for code in codes)))
+    cells = np.ravel_multi_index(tuple(codes), sizes)
+    return np.bincount(cells, weights, math.prod(sizes)).reshape(sizes).astype(float)
 
 
 def divide(top: FloatArray, bottom: FloatArray) -> FloatArray:

@@ -110,7 +110,7 @@ def previous_state_tests(
     bound the `effect` by resampling whole matches.
     """
     previous, units = previous_states(transitions), clusters(transitions)
-    draws, tests = Resamples(units.max() + 1, rng, resamples), []
+    draws, tests = Resamples(units, rng, resamples), []
     for measure, state, rows, values, _ in samples:
         known = (previous[rows] >= 0) & ~np.isnan(values)
         scores, groups = rank_scores(values[known]), previous[rows[known]]

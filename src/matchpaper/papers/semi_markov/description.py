@@ -31,15 +31,18 @@ def describe(
 ) -> Tables:
     """Tabulate the transition matrix, and each measure's moments, correlations and outliers."""
     units = clusters(transitions)
-    resamples = Resamples(units.max() + 1, rng, settings.resamples)
+    resamples = Resamples(units, rng, settings.resamples)
     matrix = _matrix(transitions, allowed, rng, settings.resamples)
     every, *each = state_rows(transitions)
     states = dict([*each, every])
+    instant = (transitions["time"] == 0).groupby(transitions["state"]).mean()
     gaps = {
         "transitions": len(transitions),
         "periods": transitions["period"].nunique(),
         "zero": (transitions["time"] == 0).sum(),
         "dead": transitions["dead"].sum(),
+        "instant_state": instant.idxmax(),
+        "instant_share": instant.max(),
     }
     measured = [transitions[measure] for measure in MEASURES if transitions[measure].count()]
     return {
@@ -111,15 +114,19 @@ def _matrix(
     )
 
 
-def _histogram(values: pd.Series) -> pd.DataFrame:
-    """Bin up to the 99th percentile, at a width that suits whole numbers."""
-    top = values.quantile(SHOWN_SHARE)
-    width = np.ceil(top / 45) if top > 20 else 1.0
-    shares = (
-        np.floor(values[values <= top] / width) * width
-    ).value_counts().sort_index() / values.count()
+def _histogram(measure: pd.Series) -> pd.DataFrame:
+    """Bin from 0 to the 99th percentile, at a width that suits whole numbers."""
+    values = measure.dropna().to_numpy(float)
+    top = np.quantile(values, SHOWN_SHARE)
+    width = max(np.ceil(top / 45), 1)
+    counts = np.bincount((values[values <= top] / width).astype(int))
     return pd.DataFrame(
-        {"measure": values.name, "start": shares.index, "width": width, "share": shares.to_numpy()}
+        {
+            "measure": measure.name,
+            "whole": (values == np.rint(values)).all(),
+            "end": width * np.arange(1, len(counts) + 1),
+            "density": counts / len(values) / width,
+        }
     )
 
 

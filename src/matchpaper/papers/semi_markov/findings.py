@@ -1,11 +1,13 @@
 """Every number and verdict in the semi-Markov paper's text."""
 
+import numpy as np
 import pandas as pd
 
 from matchpaper.papers.interface import Findings, Tables
 from matchpaper.papers.semi_markov.columns import ALL
 from matchpaper.papers.semi_markov.paper import Settings
-from matchpaper.papers.semi_markov.simulation import MODELS
+from matchpaper.papers.semi_markov.procedure import SEQUENTIAL
+from matchpaper.papers.semi_markov.simulation import FOLDS, MODELS
 from matchpaper.papers.verdicts import direction, estimates, nest, replication
 
 _STUDY_FAMILIES = ["log-normal", "log-logistic", "gamma", "Weibull"]
@@ -20,6 +22,7 @@ def findings(tables: Tables, settings: Settings) -> Findings:
         "states": list(tables["transition_intervals"]["from"].unique()),
         "matrix": nest(tables["transition_intervals"], ["from", "to"]),
         "measures": nest(tables["measures"], ["state", "measure", "quantity"]),
+        "widest_interval": _widest(tables["transition_intervals"]),
         "outliers": _outliers(tables["measures"]),
         "correlations": nest(tables["correlations"], ["state", "pair"]),
         "fits": _fits(tables["distribution_fits"], settings),
@@ -34,8 +37,9 @@ def findings(tables: Tables, settings: Settings) -> Findings:
         "memory": _memory(tables["memory_by_states"], settings),
         "departures": _departures(tables["departures"]),
         "verdict": tables["verdict"].set_index("rule")["verdict"],
+        "grounds": _grounds(tables, settings),
         "by_sample_size": nest(tables["by_sample_size"], ["test", "matches"]),
-        "sample_sizes": tables["by_sample_size"].groupby("matches")["samples"].first(),
+        "sample_sizes": tables["by_sample_size"].groupby("matches")["samples"].max(),
         "simulator": _simulator(tables) if "simulator_check" in tables else None,
         "scenarios": _scenarios(tables["scenarios"]) if "scenarios" in tables else [],
         "replication": replication(tables["replication"]),
@@ -58,6 +62,11 @@ def _data(tables: Tables) -> Findings:
         "breaches": tables["breaches"]["count"].sum(),
         "structural_zeros": (~tables["transition_intervals"]["possible"]).sum(),
     }
+
+
+def _widest(moves: pd.DataFrame) -> float:
+    """Return how far any transition probability's interval reaches from its estimate."""
+    return float(moves[["low", "high"]].sub(moves["probability"], axis=0).abs().max().max())
 
 
 def _outliers(measures: pd.DataFrame) -> Findings:
@@ -152,6 +161,28 @@ def _departures(departures: pd.DataFrame) -> Findings:
     return nest(gravest.sort_index().drop(columns="size"), ["question"])
 
 
+def _grounds(tables: Tables, settings: Settings) -> Findings:
+    """Say what the verdict by effect size rests on, and how firmly.
+
+    It is `narrow` if no interval lies wholly above its threshold. Learning second order costs about
+    df / 2n nats, and the verdict is `provisional` if that could hide half of a gain that counts.
+    """
+    counted = tables["departures"].query(f"counts and question in {SEQUENTIAL}")
+    timing = counted[counted["question"] != "order"].sort_values("effect", ascending=False)
+    leaving = tables["transition_intervals"].groupby("from")["count"].sum()
+    second = tables["order_tests"].query("model == 'saturated' and order == 2").iloc[0]
+    hidden = second["df"] / (2 * second["n"]) if second["df"] else np.inf
+    return {
+        "order": (counted["question"] == "order").any(),
+        "timing": timing,
+        "timing_states": list(timing["detail"].unique()),
+        "timing_share": leaving[timing["detail"].unique()].sum() / leaving.sum(),
+        "narrow": len(counted) > 0 and (counted["low"] < counted["threshold"]).all(),
+        "provisional": counted.empty and hidden > settings.least_gain / 2 > 0,
+        "without_timing": tables["verdict"].set_index("rule")["without_timing"],
+    }
+
+
 def _simulator(tables: Tables) -> Findings:
     check = tables["simulator_check"]
     is_spread = check["quantity"] == "sd of margins"
@@ -164,6 +195,7 @@ def _simulator(tables: Tables) -> Findings:
     )
     skill = estimates(tables["simulator_skill"].query(f"model == '{MODELS[-1]}'"))
     return {
+        "folds": min(FOLDS, len(tables["matches"])),
         "means": means,
         "largest_error": means["relative_error"].abs().max(),
         "means_inside": means["simulated"].between(means["low"], means["high"]).sum(),

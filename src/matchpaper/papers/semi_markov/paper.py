@@ -6,6 +6,8 @@ from matchpaper.papers.interface import Paper, Step
 from matchpaper.papers.semi_markov.scenarios import Scenario
 from matchpaper.papers.settings import PaperSettings
 
+STUDY_MATCHES = 4
+
 
 class Settings(PaperSettings):
     """Settings of the semi-Markov paper."""
@@ -32,7 +34,7 @@ class Settings(PaperSettings):
     simulations: int = Field(
         2000,
         ge=100,
-        description="A check simulates ten times this many matches, from 50 to 200 for each real one.",
+        description="A check plays ten times this many matches, but 50 to 200 for each real one.",
     )
     scenarios: tuple[Scenario, ...] | None = Field(
         None,

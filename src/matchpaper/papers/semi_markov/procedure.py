@@ -1,37 +1,47 @@
 """The seven-step procedure of Haccou and Meelis, as a computed verdict."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
 from matchpaper.papers.interface import Tables
 from matchpaper.papers.semi_markov.columns import ALL
 from matchpaper.papers.semi_markov.paper import Settings
+from matchpaper.stats.significance import holm
 
 _MIXTURES = ["exponential mixture", "gamma mixture"]
-_SEQUENTIAL = ["order", "previous state", "autocorrelation"]
+TIMING = ["previous state", "autocorrelation"]
+SEQUENTIAL = ["order", *TIMING]
+_COLUMNS = ["question", "detail", "p_value", "effect", "threshold", "low", "high"]
 
 
 def decide(tables: Tables, settings: Settings) -> Tables:
     """Return `departures` from a Markov chain, and the `verdict` by each of two rules.
 
     A departure is `significant`, and `counts` if its effect also reaches its threshold.
+    `without_timing` is the verdict if, as in the study, only the order of states shows memory.
     """
     times = tables["distribution_fits"].query("measure == 'time'").dropna(subset="p_value")
-    departures = pd.concat(
-        [*_inhomogeneity(tables, settings), *_memory(tables, settings), _misfits(times, settings)],
-        ignore_index=True,
-    ).dropna(subset="p_value")
-    departures["significant"] = departures["p_value"] <= settings.alpha
-    departures["counts"] = departures["significant"] & (
-        departures["effect"] >= departures["threshold"]
-    )
+    parts = [
+        *_inhomogeneity(tables, settings),
+        *_memory(tables, settings),
+        *_misfits(times, settings),
+    ]
+    departures = pd.concat((part.reindex(columns=_COLUMNS) for part in parts), ignore_index=True)
+    departures = departures.astype(dict.fromkeys(_COLUMNS[2:], float)).dropna(subset="p_value")
+    significant = departures["p_value"] <= settings.alpha
+    counts = significant & (departures["effect"] >= departures["threshold"])
     verdicts = [
-        (rule, _verdict(departures[departures[column]], times))
-        for rule, column in (("effect size", "counts"), ("significance", "significant"))
+        (rule, _verdict(found, times), _verdict(found[~found["question"].isin(TIMING)], times))
+        for rule, found in {
+            "effect size": departures[counts],
+            "significance": departures[significant],
+        }.items()
     ]
     return {
-        "departures": departures,
-        "verdict": pd.DataFrame(verdicts, columns=["rule", "verdict"]),
+        "departures": departures.assign(significant=significant, counts=counts),
+        "verdict": pd.DataFrame(verdicts, columns=["rule", "verdict", "without_timing"]),
     }
 
 
@@ -42,93 +52,71 @@ def bonferroni_bootstrap(p_values: pd.Series, settings: Settings) -> pd.Series:
     return adjusted.mask(least, adjusted.clip(upper=settings.alpha))
 
 
-def _rows(
-    question: str | pd.Series,
-    detail: pd.Series,
-    p_value: pd.Series,
-    effect: pd.Series,
-    threshold: float | np.ndarray,
-) -> pd.DataFrame:
-    columns = {"detail": detail, "p_value": p_value, "effect": effect, "threshold": threshold}
-    return pd.DataFrame({"question": question} | columns).astype(
-        {"p_value": float, "effect": float}
+def _inhomogeneity(tables: Tables, settings: Settings) -> Iterator[pd.DataFrame]:
+    gain, share = settings.least_gain, settings.least_epsilon_squared
+    moves = tables["transition_tests"].query(f"model == 'saturated' and state == '{ALL}'")
+    question = "transitions by " + moves["by"]
+    yield moves.assign(
+        question=question, detail=ALL, p_value=moves["p_permutation"], threshold=gain
     )
 
-
-def _inhomogeneity(tables: Tables, settings: Settings) -> list[pd.DataFrame]:
-    moves = tables["transition_tests"].query(f"model == 'saturated' and state == '{ALL}'")
     times = tables["measure_tests"].query(
         f"by != 'state' and state != '{ALL}' and measure == 'time'"
     )
+    adjusted = times.groupby("by")["p_permutation"].transform(lambda p: holm(p.to_numpy()))
+    question = "time by " + times["by"]
+    yield times.assign(question=question, detail=times["state"], p_value=adjusted, threshold=share)
+
     changes = tables["change_points"]
-    adjusted = (times["p_permutation"] * times.groupby("by")["state"].transform("size")).clip(
-        upper=1
+    least = np.where(changes["target"] == "time", share, gain)
+    yield changes.assign(
+        question="change point",
+        detail=changes["target"],
+        p_value=changes["p_holm"],
+        threshold=least,
     )
-    least = np.where(
-        changes["target"] == "time", settings.least_epsilon_squared, settings.least_gain
-    )
-    return [
-        _rows(
-            "transitions by " + moves["by"],
-            moves["state"],
-            moves["p_permutation"],
-            moves["effect"],
-            settings.least_gain,
-        ),
-        _rows(
-            "time by " + times["by"],
-            times["state"],
-            adjusted,
-            times["effect"],
-            settings.least_epsilon_squared,
-        ),
-        _rows("change point", changes["target"], changes["p_holm"], changes["effect"], least),
-    ]
 
 
-def _memory(tables: Tables, settings: Settings) -> list[pd.DataFrame]:
+def _memory(tables: Tables, settings: Settings) -> Iterator[pd.DataFrame]:
     """Pooled tests of time are left out: they reject merely because states alternate."""
     order = tables["order_tests"].query("model == 'saturated'")
-    previous = tables["previous_state_tests"].query(f"measure == 'time' and state != '{ALL}'")
-    serial = tables["autocorrelation"].query(
-        f"measure == 'time' and state != '{ALL}' and scale == 'ranks'"
+    yield order.assign(
+        question="order",
+        detail=order["order"].astype(str),
+        p_value=holm(order["p_permutation"].to_numpy()),
+        threshold=settings.least_gain,
     )
-    least = settings.least_epsilon_squared
-    return [
-        _rows(
-            "order",
-            order["order"].astype(str),
-            (len(order) * order["p_permutation"]).clip(upper=1),
-            order["effect"],
-            settings.least_gain,
-        ),
-        _rows("previous state", previous["state"], previous["p_holm"], previous["effect"], least),
-        _rows("autocorrelation", serial["state"], serial["p_holm"], serial["effect"] ** 2, least),
-    ]
-
-
-def _misfits(times: pd.DataFrame, settings: Settings) -> pd.DataFrame:
-    """Test each state's times against the exponential, and against its better mixture."""
-    mixtures = (
-        times[times["family"].isin(_MIXTURES)]
-        .sort_values("anderson_darling")
-        .drop_duplicates("state")
-    )
-    fits = {"exponential": times[times["family"] == "exponential"], "mixture": mixtures}
-    return pd.concat(
-        _rows(
-            name,
-            rows["state"],
-            bonferroni_bootstrap(rows["p_value"], settings),
-            rows["largest_gap"],
-            settings.least_gap,
+    serial = tables["autocorrelation"].query("scale == 'ranks'").drop(columns=["low", "high"])
+    tests = tables["previous_state_tests"], serial.assign(effect=serial["effect"] ** 2)
+    for question, table in zip(TIMING, tests, strict=True):
+        times = table.query(f"measure == 'time' and state != '{ALL}'")
+        yield times.assign(
+            question=question,
+            detail=times["state"],
+            p_value=times["p_holm"],
+            threshold=settings.least_epsilon_squared,
         )
-        for name, rows in fits.items()
-    )
+
+
+def _misfits(times: pd.DataFrame, settings: Settings) -> Iterator[pd.DataFrame]:
+    """Test each state's times against the exponential, and against its better mixture."""
+    mixtures = times[times["family"].isin(_MIXTURES)].sort_values("anderson_darling")
+    exponentials = times[times["family"] == "exponential"]
+    for name, fits in {
+        "exponential": exponentials,
+        "mixture": mixtures.drop_duplicates("state"),
+    }.items():
+        yield fits.assign(
+            question=name,
+            detail=fits["state"],
+            p_value=bonferroni_bootstrap(fits["p_value"], settings),
+            effect=fits["largest_gap"],
+            threshold=settings.least_gap,
+        )
 
 
 def _verdict(departures: pd.DataFrame, times: pd.DataFrame) -> str:
-    if departures["question"].isin(_SEQUENTIAL).any():
+    if departures["question"].isin(SEQUENTIAL).any():
         return "higher order"
     if times.empty:
         return "undecided"

@@ -4,35 +4,40 @@ import pandas as pd
 
 from matchpaper.papers.interface import Tables
 from matchpaper.papers.semi_markov.columns import ALL
-from matchpaper.papers.semi_markov.samples import STUDY_MATCHES
+from matchpaper.papers.semi_markov.paper import STUDY_MATCHES, Settings
+from matchpaper.papers.semi_markov.states import AFL
 from matchpaper.papers.settings import League
-from matchpaper.papers.verdicts import compare, estimates, published
+from matchpaper.papers.verdicts import compare, direction, estimates, published
 
 
-def replicate(
-    transition_intervals: pd.DataFrame,
-    measures: pd.DataFrame,
-    autocorrelation: pd.DataFrame,
-    by_sample_size: pd.DataFrame,
-    league: League,
-) -> Tables:
-    """Return the replication table. In another sport, only conclusions can be compared."""
-    moves, serial = transition_intervals, autocorrelation.query("scale == 'values'")
-    skewness = measures[(measures["state"] == ALL) & (measures["quantity"] == "skewness")]
-    fours = by_sample_size[by_sample_size["matches"] == STUDY_MATCHES]
-    found = [fours.assign(quantity=fours["test"])]
-    if league.sport == "afl":
-        found += [
+def replicate(tables: Tables, matches: pd.DataFrame, settings: Settings, league: League) -> Tables:
+    """Return the replication table, which is empty for fewer matches than the study had.
+
+    The study's estimates belong to its sport and to its states. Its conclusions might carry over.
+    """
+    study = published("semi-markov")
+    fours = tables["by_sample_size"].query(f"matches == {STUDY_MATCHES}")
+    ours, claims = estimates(fours.assign(quantity=fours["test"])), study["conclusions"]
+    for name in claims.keys() & ours.keys():
+        if direction(ours[name], 0.5) == "unclear":
+            claims[name]["widest"] = 0  # Samples that may split evenly confirm nothing.
+    if league.sport == "afl" and len(matches) >= STUDY_MATCHES:
+        comparable = {"portable": settings.states in (None, AFL.default_states)}
+        claims |= {name: claim | comparable for name, claim in study["estimates"].items()}
+        ours |= estimates(_estimates(tables).dropna(subset=["value", "low"]))
+    return {"replication": compare(claims, ours, same_data=False)}
+
+
+def _estimates(tables: Tables) -> pd.DataFrame:
+    """Return every estimate of the kinds that the study gave, named as its claims are."""
+    moves = tables["transition_intervals"]
+    skewness = tables["measures"].query(f"state == '{ALL}' and quantity == 'skewness'")
+    serial = tables["autocorrelation"].query("scale == 'values'")
+    lags = serial["state"] + " " + serial["measure"] + " lag " + serial["lag"].astype(str)
+    return pd.concat(
+        [
             moves.assign(quantity=moves["from"] + " to " + moves["to"], value=moves["probability"]),
-            skewness.assign(quantity="skewness of " + skewness["measure"]),
-            serial.assign(
-                quantity=serial["state"]
-                + " "
-                + serial["measure"]
-                + " lag "
-                + serial["lag"].astype(str),
-                value=serial["effect"],
-            ),
+            skewness.assign(quantity="skewness of " + skewness["measure"].astype(str)),
+            serial.assign(quantity=lags, value=serial["effect"]),
         ]
-    ours = estimates(pd.concat(found).dropna(subset=["value", "low"]))
-    return {"replication": compare(published("semi-markov")["claims"], ours, same_data=False)}
+    )

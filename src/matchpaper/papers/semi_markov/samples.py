@@ -7,7 +7,7 @@ from matchpaper.papers.interface import Tables
 from matchpaper.papers.semi_markov.columns import ALL, codes, measure_samples, previous_states
 from matchpaper.papers.semi_markov.dependence import order_tests
 from matchpaper.papers.semi_markov.distributions import exponential_p_values
-from matchpaper.papers.semi_markov.paper import Settings
+from matchpaper.papers.semi_markov.paper import STUDY_MATCHES, Settings
 from matchpaper.papers.semi_markov.procedure import bonferroni_bootstrap
 from matchpaper.stats.multinomial import additive_test
 from matchpaper.stats.ranks import compare_scores, kruskal_wallis
@@ -15,7 +15,6 @@ from matchpaper.stats.resample import wilson_interval
 from matchpaper.stats.significance import holm
 from matchpaper.stats.tabulate import tabulate
 
-STUDY_MATCHES = 4
 _MOST_SAMPLES = {STUDY_MATCHES: 40, 16: 12, 48: 5}
 _PERMUTATIONS = 99
 

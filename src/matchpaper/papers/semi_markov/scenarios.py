@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from matchpaper.papers.settings import Section
+from matchpaper.publish.numbers import label
 
 Factor = Annotated[float, Field(ge=0.01, le=100)]
 
@@ -33,7 +34,7 @@ class Scenario(Section):
         """Say in plain words what changes."""
         whose = "" if self.side == "both" else f" for the {self.side} side"
         changes = [
-            f"the odds of each {state.replace('_', ' ')} are multiplied by {factor:g}{whose}"
+            f"the odds of each {label(state).lower()} are multiplied by {factor:g}{whose}"
             for state, factor in self.odds.items()
         ]
         if self.period_length != 1:

@@ -158,7 +158,8 @@ def _model_skill(
     ours = log_loss(ndtr(mean / np.maximum(margins.std(axis=1).to_numpy(), 1e-9)), outcome)
     constant = log_loss((outcome.sum() - outcome + 0.5) / len(real), outcome)
     losses = {"log loss": ours, "log loss of a constant": constant, "gain": constant - ours}
-    correlation = Resamples(len(real), rng, resamples).correlation(mean, real, np.arange(len(real)))
+    each = np.arange(len(real))
+    correlation = Resamples(each, rng, resamples).correlation(mean, real, each)
     return pd.concat([correlation, mean_intervals(pd.DataFrame(losses), rng, resamples)])
 
 
