@@ -70,6 +70,7 @@ def test_the_text_turns_when_scoring_breaks_the_studys_assumptions(tmp_path):
     tidy, _ = paper(tmp_path, results)
     routs = np.random.default_rng(0).random(len(results)) < 0.05
     wild, _ = paper(tmp_path, results.assign(home_goals=results["home_goals"] + 20 * routs))
+    assert "after removing the ratings' own estimate" in tidy["abstract"]
     for part in tidy:
         assert "are indistinguishable from Normal" in tidy[part]
         assert "are not Normal" in wild[part]
