@@ -1,44 +1,17 @@
 import numpy as np
 import pandas as pd
 import pytest
+from possessions import MATCHES, MEMORY, NO_MEMORY, SHOT, ZONES, simulate
 
 from matchpaper.models.possession.actions import PARTS, cut_possessions, on_the_ball
-from matchpaper.models.possession.chain import START, lay_out
+from matchpaper.models.possession.chain import lay_out
 from matchpaper.models.possession.players import contributions, nineties, rate_intervals
-from matchpaper.models.possession.validation import cross_validate
+from matchpaper.models.possession.validation import cross_validate, state_rates
 from matchpaper.models.possession.zones import Grid
 from matchpaper.stats.resample import resample_counts
 from matchpaper.stats.scores import log_loss
 
-GRID, ZONES, MATCHES = Grid(3, 1), 3, 20
-SHOT, LOSS = ZONES, ZONES + 1
-ALL = np.ones((1, MATCHES))
-# [previous zone, or last for the start; zone; next zone, shot or loss]
-MEMORY = np.random.default_rng(0).dirichlet([3, 3, 3, 1, 2], (ZONES + 1, ZONES))
-NO_MEMORY = np.broadcast_to(MEMORY[0], MEMORY.shape)
-
-
-def simulate(truth, possessions, seed=1):
-    rng, steps = np.random.default_rng(seed), []
-    alive, zone = np.arange(possessions), rng.integers(ZONES, size=possessions)
-    previous = np.full(possessions, START)
-    while len(alive):
-        following = rng.multinomial(1, truth[previous, zone]).argmax(axis=1)
-        steps.append(np.column_stack([alive, previous, zone, following]))
-        alive, previous, zone = (part[following < ZONES] for part in (alive, zone, following))
-    rows = pd.DataFrame(np.vstack(steps), columns=["possession", "previous", "zone", "following"])
-    rows = rows.sort_values("possession", kind="stable", ignore_index=True)
-    shot = rows["following"] == SHOT
-    return rows.assign(
-        match=rows["possession"] * MATCHES // possessions,
-        x=35.0 * (rows["zone"] - 1),
-        y=0.0,
-        set_piece=-1,
-        first=rows["previous"] == START,
-        shot=shot,
-        goal=shot & (rng.random(len(rows)) < 0.1 * (1 + rows["zone"])),
-        ends_in_shot=shot.groupby(rows["possession"]).transform("last"),
-    )
+GRID, ALL = Grid(3, 1), np.ones((1, MATCHES))
 
 
 def dense_solve(chances):
@@ -138,6 +111,12 @@ def test_a_fold_plays_no_part_in_its_own_forecasts():
     before, after = (held_out(rows, 2)[0] for rows in (actions, changed))
     assert after[fold] == pytest.approx(before[fold], abs=1e-8)
     assert np.abs(after - before)[~fold].min() > 0.01
+
+
+def test_state_rates_come_from_the_other_folds():
+    state, fold = np.array([0, 0, 1, 0, 2]), np.array([0, 0, 0, 1, 1])
+    rates = state_rates(state, np.array([True, True, False, False, True]), fold)
+    assert rates == pytest.approx([1 / 4, 1 / 4, 1 / 2, (2 + 2 / 3) / 3, 2 / 3])
 
 
 @pytest.mark.parametrize("matches_each", [4, 20])

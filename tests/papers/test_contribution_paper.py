@@ -1,6 +1,12 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
+from possessions import MEMORY, NO_MEMORY, as_events, simulate
 from pydantic import ValidationError
 from studies import build, findings, reference_study, write_study
 
@@ -8,10 +14,17 @@ from matchpaper.demo.soccer import simulate_league
 from matchpaper.errors import UserError
 from matchpaper.models.possession.actions import PARTS
 from matchpaper.papers.contribution.comparison import compare_chains
+from matchpaper.papers.contribution.figures import figures
+from matchpaper.papers.contribution.findings import findings as gather
 from matchpaper.papers.contribution.paper import Settings
+from matchpaper.papers.contribution.pitch import map_pitch
 from matchpaper.papers.contribution.players import value_players
 from matchpaper.papers.contribution.reliability import split_halves
+from matchpaper.papers.contribution.replication import replicate
 from matchpaper.papers.contribution.select import select
+from matchpaper.pipeline.jobs.findings import _plain
+from matchpaper.publish.templates import fill
+from matchpaper.resources import REPORTS
 
 QUICK = {"grids": [], "resamples": 50, "refits": 50}
 NOTHING = pd.DataFrame({"reason": [], "count": []})
@@ -28,7 +41,24 @@ def analyse(events, **changes):
     tables = select(events, NOTHING, settings)
     tables |= compare_chains(tables["actions"], settings, rng)
     rows = [tables[name] for name in ("actions", "appearances", "people", "chains")]
-    return tables | value_players(*rows, settings, rng) | split_halves(*rows, rng)
+    tables |= value_players(*rows, settings, rng) | split_halves(*rows, rng)
+    tables |= map_pitch(tables["actions"], tables["chains"], settings, rng)
+    return tables | replicate(tables["chains"], tables["chain_scores"], tables["agreement"])
+
+
+def written(tables):
+    """Return the abstract and the body, each on one line."""
+    context = {
+        "f": _plain(gather(tables)),
+        "paper": "contribution",
+        "study": {"title": "Test", "authors": [], "seed": 1},
+        "competition": {"name": "League", "simulated": True, "credit": ""},
+        "settings": QUICK,
+        **{name: {} for name in ("left_out", "credits", "data", "versions")},
+    }
+    text = " ".join(fill(REPORTS / "contribution.qmd", context)[0].split())
+    assert not re.search(r"\b(nan|inf)\b", text)
+    return text.split("# Introduction")
 
 
 @pytest.fixture(scope="module")
@@ -77,12 +107,48 @@ def test_team_keeps_one_sides_possessions(demo, tables):
         select(demo["events"], NOTHING, Settings(team=team[:-1]))
 
 
-def test_one_match_gives_rates_but_no_intervals_or_comparison(demo):
-    events = demo["events"]
-    found = analyse(events[events["match"] == events["match"].iloc[0]])
-    assert found["people"]["ranked"].sum() >= 22
-    assert found["players"]["low"].isna().all()
-    assert all(found[name].empty for name in ("chain_scores", "agreement", "reliability"))
+@pytest.mark.parametrize(
+    ("truth", "verdict", "order", "replicated"),
+    [
+        (MEMORY, "better than", 2, "agrees"),
+        (NO_MEMORY, "not distinguishable from", 1, "inconclusive"),
+    ],
+)
+def test_the_text_follows_the_order_of_the_truth(truth, verdict, order, replicated):
+    found = analyse(as_events(simulate(truth, 4000)))
+    abstract, body = written(found)
+    assert f"second order is {verdict} first order, changing" in abstract
+    assert f"second order is {verdict} first order, at" in body
+    assert f"came from is {verdict} one that does not" in body
+    assert ("says something that the zone does not" in body) == (order == 2)
+    assert found["replication"]["verdict"][2] == replicated
+    # Actions were dealt at random, so nobody is better than average.
+    assert "too few to show that anyone is better" in abstract
+    assert "no sign that differences between players" in body
+
+
+def test_the_text_finds_planted_differences_between_players(tables):
+    abstract, body = written(tables)
+    assert "too few" not in abstract
+    assert "recur in other matches" in body
+
+
+@pytest.mark.parametrize(("matches", "team"), [(1, ""), (3, ""), (3, "home")])
+def test_a_tiny_study_says_what_it_cannot_tell(demo, matches, team):
+    events = demo["events"][demo["events"]["home"] == demo["events"]["home"].iloc[0]]
+    events = events[events["match"].isin(events["match"].unique()[:matches])]
+    found = analyse(events, team=team and events[team].iloc[0])
+    abstract, body = written(found)
+    assert "too few matches to say which forecasts best" in abstract
+    assert "too few to show that anyone is better than average" in abstract
+    assert "cannot say how much of the ranking is luck" in body
+    assert set(re.findall(r"contribution/(\w+)\.svg", body)) == set(figures(found))
+    assert found["players"]["low"].isna().all() == (matches == 1)
+
+
+def test_too_few_actions_are_refused(demo):
+    with pytest.raises(UserError, match="needs 100 passes"):
+        select(demo["events"].head(90), NOTHING, Settings())
 
 
 @pytest.mark.parametrize("grid", ["17x12", "16x13", "0x5", "fine", 6])
@@ -118,3 +184,5 @@ def test_second_order_earns_its_parameters_on_a_real_season(reference, tmp_path)
     assert found["data"]["matches"] == 380
     assert all(row["less_first_order"]["high"] < -4 for row in found["chains"] if row["order"] == 2)
     assert found["reliability"]["role"]["per_90"]["low"] > 0.4
+    audit = Path(__file__).parents[2] / "audit" / "contribution.py"
+    subprocess.run([sys.executable, audit, tmp_path], check=True)

@@ -40,6 +40,19 @@ def cross_validate(
     return forecasts, candidates[overall.argmin()]
 
 
+def state_rates(state: IntArray, ends_in_shot: BoolArray, fold: IntArray) -> FloatArray:
+    """Forecast each action by how often its state led to a shot in other folds, with no chain.
+
+    One more action at the overall rate stands in for a state that they lack.
+    """
+    actions, shots = np.zeros((2, fold.max() + 1, state.max() + 1))
+    np.add.at(actions, (fold, state), 1)
+    np.add.at(shots, (fold, state), ends_in_shot.astype(float))
+    actions, shots = actions.sum(axis=0) - actions, shots.sum(axis=0) - shots
+    overall = shots.sum(axis=1) / actions.sum(axis=1)
+    return np.asarray((shots[fold, state] + overall[fold]) / (actions[fold, state] + 1))
+
+
 def _total_loss(chances: FloatArray, outcomes: IntArray) -> FloatArray:
     """Return each fit's log loss, given the actions at each node that led to [loss, shot]."""
     node, outcome = outcomes.nonzero()

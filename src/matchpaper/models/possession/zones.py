@@ -8,7 +8,7 @@ import pandas as pd
 from matchpaper.models.possession.actions import SET_PIECES
 from matchpaper.stats.arrays import FloatArray, IntArray
 
-LENGTH, WIDTH = 105, 68
+LENGTH, WIDTH = 105, 68  # metres
 
 
 class Grid(NamedTuple):

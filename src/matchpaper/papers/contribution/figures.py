@@ -96,12 +96,13 @@ def _chains(chains: pd.DataFrame, scores: pd.DataFrame, calibration: pd.DataFram
     left.set_xticks(range(len(grids)), [str(zones) for zones in grids["zones"]])
     left.set(xlabel="Zones", ylabel="Difference in log loss (×1,000)", title="Held-out loss")
     left.legend(loc="lower right", bbox_to_anchor=(1, 0.98), ncols=2, columnspacing=0.6)
-    grid, order = leading_chain(chains)
-    curve = calibration.query(
-        f"grid == '{grid}' and order == {order} and actions >= {FEWEST_TO_MAP}"
-    )
+    grid, _ = leading_chain(chains)
     theme.diagonal(right)
-    theme.intervals(right, curve["forecast"], curve, BLUE if order == 2 else ORANGE)
+    for each, color in enumerate((ORANGE, BLUE), start=1):
+        curve = calibration.query(
+            f"grid == '{grid}' and order == {each} and actions >= {FEWEST_TO_MAP}"
+        )
+        theme.intervals(right, curve["forecast"], curve, color)
     theme.percent_axis(right, "xy")
     right.set(xlabel="Forecast chance of a shot", ylabel="Observed", title="Calibration")
     return figure
@@ -111,6 +112,10 @@ def _players(top: pd.DataFrame) -> Figure:
     figure, (left, right) = panels(1, 2, height=1.1 + 0.15 * len(top), sharey=True)
     theme.forest(left, top["player"], top.rename(columns={"per_90": "value"}))
     left.set_xlabel("Contribution (shots per 90 minutes)")
+    # The interval of someone with two matches would squeeze all the others.
+    if (reach := 2 * (top["high"] - top["per_90"]).median()) > 0:
+        widest = min(top["per_90"].min(), 0) - reach, top["per_90"].max() + reach
+        left.set_xlim(*np.clip(left.get_xlim(), *widest))
     parts = top[list(PARTS)]
     ends = parts.clip(lower=0).cumsum(axis=1).where(parts > 0, parts.clip(upper=0).cumsum(axis=1))
     for part, color in zip(PARTS, (BLUE, GREEN, ORANGE, PALE), strict=True):

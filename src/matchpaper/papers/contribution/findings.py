@@ -1,6 +1,7 @@
 """Every number and verdict in the contribution paper's text."""
 
 import pandas as pd
+from scipy.special import bdtrc
 
 from matchpaper.models.possession.actions import SET_PIECES
 from matchpaper.papers.contribution.comparison import FEWEST_MATCHES, FOLDS
@@ -12,6 +13,7 @@ from matchpaper.papers.verdicts import direction, nest, replication
 
 _LISTED, _MOVERS = 12, 4
 _NEGLIGIBLE_SLOPE = 0.05
+_TAIL = 0.025  # of a 95% interval
 
 
 def findings(tables: Tables) -> Findings:
@@ -31,6 +33,7 @@ def findings(tables: Tables) -> Findings:
         "chains": chains,
         "leading": next(chain for chain in chains if chain["leading"]),
         "compared": not tables["chain_scores"].empty,
+        "checks": nest(_judged(_thousandths(tables["checks"])), ["quantity"]),
         "states": _states(tables["states"]),
         "origins": nest(_judged(origins), ["origin"]),
         "players": _players(ranked),
@@ -45,6 +48,10 @@ def _judged(estimates: pd.DataFrame) -> pd.DataFrame:
     return estimates.assign(verdict=[direction(row) for row in estimates.to_dict("records")])
 
 
+def _thousandths(estimates: pd.DataFrame) -> pd.DataFrame:
+    return estimates.assign(**1000 * estimates[["value", "low", "high"]])
+
+
 def _data(tables: Tables) -> Findings:
     actions, people, matches = tables["actions"], tables["people"], tables["matches"]
     return {
@@ -56,6 +63,7 @@ def _data(tables: Tables) -> Findings:
         "possessions": actions["first"].sum(),
         "shots": actions["shot"].sum(),
         "goals": actions["goal"].sum(),
+        "carries": actions["carry"].sum(),
         "uncredited": (actions["appearance"] < 0).sum(),
         "players": len(people),
         "threshold": tables["threshold"]["minutes"].iloc[0],
@@ -67,8 +75,8 @@ def _chains(chains: pd.DataFrame, scores: pd.DataFrame) -> list[Findings]:
     rows: list[Findings] = [dict(row) for _, row in chains.iterrows()]
     if scores.empty:
         return rows
-    scale = scores["quantity"].str.startswith("less_").map({True: 1000, False: 1})
-    scores = scores.assign(**{part: scores[part] * scale for part in ("value", "low", "high")})
+    is_difference = scores["quantity"].str.startswith("less_")
+    scores = pd.concat([scores[~is_difference], _thousandths(scores[is_difference])])
     nested = nest(_judged(scores), ["grid", "order", "quantity"])
     for row in rows:
         row.update(nested[row["grid"]][row["order"]])
@@ -89,12 +97,14 @@ def _states(states: pd.DataFrame) -> Findings:
 
 def _players(ranked: pd.DataFrame) -> Findings:
     ranks = ranked[["per_90", "shots", "threat"]].rank().corr()["per_90"]
+    above, judged = (ranked["low"] > 0).sum(), ranked["low"].count()
     return {
         "all": ranked,
         "top": ranked.head(_LISTED),
-        "above": (ranked["low"] > 0).sum(),
+        "above": above,
         "below": (ranked["high"] < 0).sum(),
-        "by_chance": 0.025 * ranked["low"].count(),
+        "by_chance": _TAIL * judged,
+        "more_than_chance": bdtrc(above - 1, judged, _TAIL) < _TAIL,
         "best_by": {
             measure: ranked.loc[ranked[measure].idxmax()]
             for measure in ("total", "passing", "carrying", "shooting", "threat")

@@ -25,8 +25,8 @@ def split_halves(
 ) -> Tables:
     """Correlate ranked players' rates between random halves, with the chain fitted to each alone.
 
-    `reliability` has the mean over the splits, `among` all players and within roles. Its interval
-    is Fisher's for one split, since resampling matches would add noise and so bias a correlation.
+    `reliability` has the mean over the splits, `among` all players and within each role or team.
+    Its interval is Fisher's for one split, as resampling matches would add noise and so lower it.
     """
     matches, role = actions["match"].max() + 1, _roles(actions, appearances, people)
     halves = np.array([rng.permutation(matches) % 2 for _ in range(SPLITS)], float)
@@ -35,11 +35,12 @@ def split_halves(
         shares = 90 * nineties(appearances, halves) / people["minutes"].to_numpy()
         usable = (shares >= LEAST_SHARE) & (shares <= 1 - LEAST_SHARE) & role.notna().to_numpy()
         rates = measures(chains, actions, appearances, np.vstack([halves, 1 - halves]))
+        groupings = {"all": role * 0, "role": role, "team": people.groupby("team").ngroup()}
         found = [
             {"among": among} | row
             for one, other, used in zip(rates[:SPLITS], rates[SPLITS:], usable, strict=True)
-            for among, groups in {"all": role[used] * 0, "role": role[used]}.items()
-            for row in _correlations(one[used], other[used], groups)
+            for among, groups in groupings.items()
+            for row in _correlations(one[used], other[used], groups[used])
         ]
     return {"reliability": _pooled(found) if found else pd.DataFrame(columns=_COLUMNS)}
 
