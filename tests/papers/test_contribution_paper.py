@@ -141,6 +141,7 @@ def test_a_tiny_study_says_what_it_cannot_tell(demo, matches, team):
     abstract, body = written(found)
     assert "too few matches to say which forecasts best" in abstract
     assert "too few to show that anyone is better than average" in abstract
+    assert "correlation" not in abstract
     assert "cannot say how much of the ranking is luck" in body
     assert set(re.findall(r"contribution/(\w+)\.svg", body)) == set(figures(found))
     assert found["players"]["low"].isna().all() == (matches == 1)

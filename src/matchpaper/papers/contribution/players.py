@@ -8,6 +8,7 @@ from matchpaper.models.possession.chain import lay_out
 from matchpaper.models.possession.players import by_person, contributions, nineties, rate_intervals
 from matchpaper.models.possession.zones import Grid
 from matchpaper.papers.contribution.comparison import (
+    FEWEST_MATCHES,
     STUDY_FIRST,
     STUDY_SECOND,
     Key,
@@ -20,7 +21,6 @@ from matchpaper.papers.interface import Tables
 from matchpaper.stats.arrays import FloatArray, IntArray
 
 FEWEST_PLAYERS = 8
-FEWEST_TO_RESAMPLE = 3
 CHANGES = {"study": STUDY_SECOND, "grid": (MERGED, 1), "order": (FULL, 2)}  # from STUDY_FIRST
 
 _WHO = ["player_id", "player", "team", "minutes"]
@@ -109,7 +109,8 @@ def _changes(rates: dict[Key, FloatArray], people: pd.DataFrame) -> pd.DataFrame
 
 def _agreement(rates: dict[Key, FloatArray], people: pd.DataFrame, matches: int) -> pd.DataFrame:
     ranked = people["ranked"].to_numpy()
-    if ranked.sum() < FEWEST_PLAYERS or matches < FEWEST_TO_RESAMPLE:
+    # Untuned, second order is shrunk so far that the two rankings could only agree.
+    if ranked.sum() < FEWEST_PLAYERS or matches < FEWEST_MATCHES:
         return pd.DataFrame(columns=["quantity", "value", "low", "high", "change"])
     first, tables = rates[STUDY_FIRST][:, ranked], []
     for name, key in CHANGES.items():
