@@ -102,6 +102,23 @@ def test_second_order_gains_only_when_there_is_memory(truth, least, most):
     assert least < first - second < most
 
 
+def test_shrinkage_is_heavy_only_when_there_is_no_memory():
+    assert held_out(simulate(MEMORY, 2000), 2)[1] <= 100
+    actions = simulate(NO_MEMORY, 300)
+    (first, _), (second, shrinkage) = (held_out(actions, order) for order in (1, 2))
+    assert shrinkage == 1000
+    assert np.abs(second - first).mean() < 0.01
+
+
+def test_a_shot_is_worth_its_states_rate_of_scoring_steadied_by_five_average_shots():
+    actions = simulate(MEMORY, 200)
+    shots = actions[actions["shot"]].groupby("zone")["goal"]
+    overall = shots.sum().sum() / shots.size().sum()
+    chain = lay_out(actions, GRID, 1)
+    worth = chain.threat(ALL)[0, GRID.states :][:ZONES]
+    assert worth == pytest.approx(list((shots.sum() + 5 * overall) / (shots.size() + 5)))
+
+
 def test_a_fold_plays_no_part_in_its_own_forecasts():
     actions = simulate(MEMORY, 400)
     fold = actions["match"] % 5 == 0

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from possessions import MEMORY, NO_MEMORY, as_events, simulate
+from possessions import MEMORY, NO_MEMORY, SHOT, as_events, simulate
 from pydantic import ValidationError
 from studies import build, findings, reference_study, write_study
 
@@ -125,6 +125,39 @@ def test_the_text_follows_the_order_of_the_truth(truth, verdict, order, replicat
     # Actions were dealt at random, so nobody is better than average.
     assert "too few to show that anyone is better" in abstract
     assert "no sign that differences between players" in body
+
+
+def test_origins_are_named_from_the_direction_of_play(tables):
+    zones = tables["origin_zones"].groupby("origin")["zone"]
+    assert (zones.min()["behind"], zones.max()["ahead"]) == (6, 25)
+
+
+def test_scores_find_possessions_that_outlast_the_chain():
+    """Long possessions all end in shots and short ones never, so forecasts fall short."""
+    actions = simulate(NO_MEMORY, 1000)
+    long = actions.groupby("possession")["zone"].transform("size") > 3
+    shot = long & (actions["following"] >= SHOT)
+    actions = actions.assign(shot=shot, ends_in_shot=long, carry=False)
+    found = compare_chains(actions, Settings(**QUICK), np.random.default_rng(1))
+    first = found["chain_scores"].query("grid == '6x5' and order == 1").set_index("quantity")
+    checks = found["checks"].set_index("quantity")
+    assert first.loc["shortfall", "low"] > 0.2
+    assert checks.loc["rates_less_first_order", "high"] < -0.1
+
+    # A carry that opens each possession is dropped without joining it to the one before.
+    carries = actions[actions["first"]].assign(carry=True, shot=False)
+    longer = pd.concat([carries, actions.assign(first=False)]).sort_index(kind="stable")
+    again = compare_chains(longer.reset_index(), Settings(**QUICK), np.random.default_rng(1))
+    assert again["checks"]["value"].iloc[-1] == checks.loc["without_carries", "value"]
+
+
+def test_agreement_summarises_the_players_changes(tables):
+    changes = tables["player_changes"].query("change == 'study'")
+    found = tables["agreement"].query("change == 'study'").set_index("quantity")["value"]
+    assert found["share_gaining"] == (changes["after"] > changes["before"]).mean() != 0.5
+    assert found["rank_correlation"] == pytest.approx(
+        changes["after"].corr(changes["before"], "spearman")
+    )
 
 
 def test_the_text_finds_planted_differences_between_players(tables):

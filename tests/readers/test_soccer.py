@@ -327,6 +327,7 @@ def test_printed_table_reads_back_the_same(capsys):
         ("reversed.csv", {}, "shots are at the wrong end"),
         ("corner.csv", {}, "row 3: x '93' is off the pitch"),
         ("cut.json", {}, "cut.json: cannot be read as wyscout data"),
+        ("timeless.json", {}, "timeless.json: cannot be read as wyscout data"),
         (SAMPLES / "statsbomb_15986_event.json", {}, "need the lineups file of match 15986"),
         (SAMPLES / "opta_f7.xml", {}, "no events to read"),
     ],
@@ -334,6 +335,7 @@ def test_printed_table_reads_back_the_same(capsys):
 def test_errors(path, options, message):
     save_wyscout()
     Path("cut.json").write_text(Path("data/501.json").read_text()[:500])
+    Path("timeless.json").write_text(Path("data/501.json").read_text().replace(": 2700", ": NaN"))
     Path("soccer.csv").write_text(PLAIN)
     Path("corner.csv").write_text(PLAIN.replace(",40,", ",93,"))
     Path("reversed.csv").write_text(PLAIN.replace("Sydney,Brisbane", "Brisbane,Sydney"))

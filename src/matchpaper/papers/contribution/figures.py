@@ -113,7 +113,7 @@ def _players(top: pd.DataFrame) -> Figure:
     theme.forest(left, top["player"], top.rename(columns={"per_90": "value"}))
     left.set_xlabel("Contribution (shots per 90 minutes)")
     # The interval of someone with two matches would squeeze all the others.
-    if (reach := 2 * (top["high"] - top["per_90"]).median()) > 0:
+    if (reach := 3 * (top["high"] - top["per_90"]).median()) > 0:
         widest = min(top["per_90"].min(), 0) - reach, top["per_90"].max() + reach
         left.set_xlim(*np.clip(left.get_xlim(), *widest))
     parts = top[list(PARTS)]

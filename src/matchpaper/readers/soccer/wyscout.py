@@ -24,7 +24,7 @@ _STARTING_MINUTES = {1: 0, 2: 45, 3: 90, 4: 105}
 
 def read(match: str, events: bytes) -> pd.DataFrame:
     """Return the rows of one match. Its first team is at home unless its details say otherwise."""
-    raw = from_json(events.decode("utf-8-sig"))
+    raw = from_json(events.decode("utf-8-sig"), allow_inf_nan=False)
     if not isinstance(raw, dict) or not {"events", "teams", "players"} <= raw.keys():
         raise UserError("lacks Wyscout's teams and players. Save one match a file, with both.")
     home, away = raw["teams"]
