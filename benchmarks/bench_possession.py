@@ -60,7 +60,7 @@ def _second_order(actions: pd.DataFrame, grid: Grid, weights: FloatArray) -> Com
 
 
 def _bicgstab(chain: Chain, weights: FloatArray) -> FloatArray:
-    """Solve by the method that is SciPy's fastest here, ahead of GMRES and of factorising."""
+    """Solve by a method that is faster here than GMRES or LGMRES, and no slower than CGS."""
     moves, pairs = chain.moves, len(chain.state)
     counts = sparse.csr_array(
         (moves.made @ weights, moves.targets, moves.move_starts), (pairs, chain.nodes)

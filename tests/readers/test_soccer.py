@@ -3,7 +3,6 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import kloppy
 import pandas as pd
@@ -12,8 +11,8 @@ from kloppy import statsbomb, wyscout
 
 from matchpaper.commands.check import run
 from matchpaper.errors import UserError
-from matchpaper.pipeline.folder import STAGED
-from matchpaper.pipeline.jobs import read as read_job
+from matchpaper.pipeline.digests import digest
+from matchpaper.pipeline.parse_cache import parse
 from matchpaper.readers.files import Reader, combine
 from matchpaper.readers.soccer.actions import NOWHERE
 from matchpaper.readers.soccer.conversion import convert
@@ -210,9 +209,9 @@ def test_the_clock_neither_steps_back_nor_leaps():
 
 def test_a_new_match_or_list_is_parsed_alone(capsys):
     def parsed():
-        job = SimpleNamespace(outputs=[STAGED / "events.zip"], spec={"code": ""}, cores=1)
-        files = find_files(["data"], Path())
-        read_job._parse(job, Reader("events"), files, read_job._digests(files))
+        reader, files = Reader("events"), find_files(["data"], Path())
+        keys = {one: digest(files[one.names[0]].read_text()) for one in reader.sources(files)}
+        parse(reader, files, keys, Path("cache"), cores=1)
         return capsys.readouterr().out.splitlines()[1:]
 
     save_wyscout(), save_wyscout_list(), parsed()
