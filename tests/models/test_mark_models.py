@@ -7,9 +7,9 @@ import pytest
 from matchpaper.models.point_process import rules
 from matchpaper.models.point_process.design import Form, design
 from matchpaper.models.point_process.excitation import MarkModel, mark_probabilities
-from matchpaper.models.point_process.mark_chain import fit_chain
+from matchpaper.models.point_process.mark_chain import fit_chains
 from matchpaper.models.point_process.mark_fit import fit_marks, laplace_root
-from matchpaper.models.point_process.marks import MARKS
+from matchpaper.models.point_process.marks import MARKS, OTHER_SIDE
 from matchpaper.models.point_process.pairs import window_pairs
 from matchpaper.models.point_process.posterior import Posterior, mark_model
 from matchpaper.stats import nuts
@@ -93,7 +93,7 @@ def test_every_mark_is_possible_and_their_probabilities_sum_to_one(form: Form) -
     )
     for densities in (
         Posterior(plan, endings, MATCHES).log_densities(parameters),
-        fit_chain(marks, zoned=True).log_densities(endings),
+        *(chain.log_densities(endings) for chain in fit_chains(marks).values()),
     ):
         assert np.isfinite(densities[8::9]).all()
         assert np.exp(densities[8::9]).sum() == pytest.approx(1)
@@ -102,7 +102,7 @@ def test_every_mark_is_possible_and_their_probabilities_sum_to_one(form: Form) -
 def test_swapping_the_sides_changes_nothing_but_the_sign_of_home_advantage() -> None:
     marks = noise(100)
     swapped = marks.assign(
-        mark=rules.OTHER_SIDE[marks["mark"]],
+        mark=OTHER_SIDE[marks["mark"]],
         zone=2 - marks["zone"],
         **-marks[["lead", "subs", "reds"]],
     )

@@ -14,11 +14,12 @@ from matchpaper.models.point_process.renewal_paths import renewal_shot_chances
 from matchpaper.models.point_process.shot_baselines import last_event_regression, moving_average
 from matchpaper.models.point_process.times import Times
 from matchpaper.models.point_process.zones import Zones
-from matchpaper.papers.point_process.mark_fits import STUDY, Trainer, stored
-from matchpaper.papers.point_process.settings import Settings
+from matchpaper.papers.point_process.mark_fits import STUDY
+from matchpaper.papers.point_process.paper import Settings
 from matchpaper.papers.point_process.shot_scores import score_shots
 from matchpaper.papers.point_process.shots import COLUMNS, forecast_shots
 from matchpaper.papers.point_process.times_and_zones import fit_times_and_zones
+from matchpaper.papers.point_process.trainer import Trainer, stored
 from matchpaper.papers.settings import League
 
 PASS, SHOT, GOAL, OUT, AWAY_PASS, AWAY_SHOT = (

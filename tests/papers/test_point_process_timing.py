@@ -1,5 +1,7 @@
 """Marks from events and from the authors' table, the held-out matches, and times and zones."""
 
+from operator import call
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,12 +11,11 @@ from matchpaper.models.point_process.classical import fit_poisson, with_mirror_i
 from matchpaper.models.point_process.marks import MARKS
 from matchpaper.models.point_process.times import fit_times
 from matchpaper.models.point_process.zones import fit_zones
-from matchpaper.papers.point_process.clustering import measure_clustering, on_clock
+from matchpaper.papers.point_process.clustering import on_clock
 from matchpaper.papers.point_process.marking import marked, time_resolution
+from matchpaper.papers.point_process.paper import Settings
 from matchpaper.papers.point_process.select import select
-from matchpaper.papers.point_process.settings import Settings
 from matchpaper.papers.point_process.times_and_zones import fit_times_and_zones
-from matchpaper.papers.point_process.timing_report import timing_estimates, timing_findings
 from matchpaper.papers.settings import League
 from matchpaper.readers.files import Reader, combine
 from matchpaper.readers.soccer.sources import Source
@@ -185,19 +186,11 @@ def test_the_live_clock_skips_a_stoppage_and_the_studys_shortens_it():
     assert on_clock(marks, "study")["gap"].tolist()[1:] == [1, 1, 10]
 
 
-@pytest.mark.parametrize(("trained", "verdict"), [(6, "above"), (1, "unclear")])
-def test_the_true_model_of_times_wins_given_enough_matches(trained, verdict):
-    marks = simulated(2 * trained, 600).eval("recorded = seconds")
-    matches = pd.DataFrame({"match": range(2 * trained), "time_resolution": 1.0})
-    matches["tested"] = matches["match"] >= trained
-    settings, rng = Settings(resamples=100), np.random.default_rng(0)
-
-    def remember(function, *arguments):
-        return function(*arguments)
-
-    tables = {"marks": marks, "matches": matches}
-    tables |= fit_times_and_zones(marks, matches, settings, LEAGUE, remember, rng)
-    tables |= measure_clustering(marks, matches, settings, rng, remember)
-    assert tables["_time_zone_densities"].count().tolist() == [600 * trained] + [599 * trained] * 8
-    assert timing_findings(tables, settings)["gains"]["gamma_over_hawkes"]["verdict"] == verdict
-    assert bool(timing_estimates(tables)) == (trained > 1)
+def test_the_true_model_of_times_wins_on_the_tested_matches():
+    marks = simulated(12, 600)
+    matches = pd.DataFrame({"match": range(12), "time_resolution": 1.0}).eval("tested = match >= 6")
+    rng = np.random.default_rng(0)
+    tables = fit_times_and_zones(marks, matches, Settings(resamples=100), LEAGUE, call, rng)
+    assert tables["_time_zone_densities"].count().tolist() == [3600] + [3594] * 8
+    assert tables["time_gains"].set_index("quantity")["low"]["gamma_over_hawkes"] > 0.1
+    assert tables["mean_gaps"]["value"].tolist() == pytest.approx([4] * 15, abs=0.7)

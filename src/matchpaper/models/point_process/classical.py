@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from matchpaper.models.point_process.marks import MARKS, TYPES, ZONES
+from matchpaper.models.point_process.marks import MARKS, OTHER_SIDE, ZONES
 from matchpaper.models.point_process.times import gaps_before
 from matchpaper.stats.arrays import FloatArray
 from matchpaper.stats.gaps import gamma_log_density
@@ -58,6 +58,6 @@ def with_mirror_image(marks: pd.DataFrame) -> pd.DataFrame:
     image = marks.assign(
         sequence=-1 - marks["sequence"],
         zone=ZONES - 1 - marks["zone"],
-        mark=(marks["mark"] + len(TYPES)) % len(MARKS),
+        mark=OTHER_SIDE[marks["mark"]],
     )
     return pd.concat([marks, image], ignore_index=True)

@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from matchpaper.models.point_process import rules
-from matchpaper.models.point_process.marks import MARKS, TYPES, ZONES
+from matchpaper.models.point_process.marks import MARKS, OTHER_SIDE, TYPES, ZONES
 from matchpaper.stats.arrays import FloatArray, IntArray
 
 COVARIATES = ("lead", "subs", "reds")
@@ -112,7 +112,7 @@ def _columns(block: _Block, starts: IntArray) -> tuple[sparse.csr_array, pd.Data
 
 def _as_home(actor: IntArray, zone: IntArray, mark: IntArray) -> IntArray:
     """Number each (zone, mark) as the side that made the mark `actor` sees it."""
-    mirrored = (ZONES - 1 - zone) * len(MARKS) + rules.OTHER_SIDE[mark]
+    mirrored = (ZONES - 1 - zone) * len(MARKS) + OTHER_SIDE[mark]
     return np.where(SIDE[actor] > 0, zone * len(MARKS) + mark, mirrored)
 
 

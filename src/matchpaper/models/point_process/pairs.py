@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from matchpaper.models.point_process.excitation import IS_RESTART, SOURCES
-from matchpaper.models.point_process.marks import MARKS, ZONES
+from matchpaper.models.point_process.marks import MARKS, ZONES, follows
 from matchpaper.stats.arrays import FloatArray, IntArray
 
 ROWS = SOURCES * ZONES
@@ -38,7 +38,7 @@ class Layout(NamedTuple):
 
 def windows(marks: pd.DataFrame, window: int) -> Iterator[tuple[int, IntArray]]:
     """Yield each lag with the events that see so far back: in their half, to the last restart."""
-    is_first = marks["sequence"].diff().ne(0).to_numpy()
+    is_first = ~follows(marks)
     blocks = is_first | IS_RESTART[marks["mark"].to_numpy()]
     event = np.flatnonzero(~is_first)
     for lag in range(1, window + 1):
@@ -62,7 +62,7 @@ def lay_out(marks: pd.DataFrame, pairs: Pairs, run: IntArray, places: IntArray) 
     `run` numbers each event's run from zero. The first event of a half is not scored.
     """
     zone, mark = marks["zone"].to_numpy(np.int64), marks["mark"].to_numpy(np.int64)
-    scored = marks["sequence"].diff().eq(0).to_numpy()
+    scored = follows(marks)
     row = pairs.source * ZONES + zone[pairs.event]
     ruled = np.flatnonzero((places.max(axis=1) >= 0)[row])
     group, groups = (run[pairs.event] * ROWS + row)[ruled], (run[-1] + 1) * ROWS

@@ -11,7 +11,7 @@ from scipy.special import softmax
 from matchpaper.models.point_process.design import COVARIATES, Design
 from matchpaper.models.point_process.excitation import SOURCES, MarkModel
 from matchpaper.models.point_process.likelihood import Evaluation, Rules, evaluate
-from matchpaper.models.point_process.marks import MARKS, ZONES
+from matchpaper.models.point_process.marks import MARKS, ZONES, follows
 from matchpaper.models.point_process.pairs import ROWS, Layout, lay_out, window_pairs
 from matchpaper.stats.arrays import FloatArray, IntArray
 
@@ -41,7 +41,7 @@ class Posterior:
         longest_run: int = LONGEST_RUN,
     ) -> None:
         self.design = design
-        self._scored = marks["sequence"].diff().eq(0).to_numpy()
+        self._scored = follows(marks)
         self._starts = np.searchsorted(design.source * ZONES + design.zone, np.arange(ROWS + 1))
         self._transposed = design.matrix.T.tocsr()
         self._batches = list(_batches(design, marks, matches, longest_run))
@@ -139,7 +139,7 @@ def _batches(
         pairs = window_pairs(rows, design.form.window)
         if design.form.decay == "recency":
             pairs = pairs._replace(elapsed=np.log1p(pairs.elapsed))
-        scored = rows["sequence"].diff().eq(0).to_numpy()
+        scored = follows(rows)
         own = of_runs[runs[start] : runs[stop - 1] + 1]
         yield _Batch(lay_out(rows, pairs, run, places), run[scored], own)
 

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from matchpaper.models.point_process.intervals import known_at
-from matchpaper.models.point_process.marks import MARKS, TYPES
+from matchpaper.models.point_process.marks import MARKS, OTHER_SIDE, TYPES, follows
 from matchpaper.stats.arrays import FloatArray, IntArray
 
 # Metres from the centre: along the pitch, narrowing toward each goal, and to either wing.
@@ -23,7 +23,6 @@ POOLING_EVENTS = 5.0  # what a coarser table is worth to a finer one
 ABILITY_EVENTS = 100.0  # what "no different from the rest" is worth to a multiplier
 
 _MARKS, _CELLS = len(MARKS), LENGTHS * WIDTHS
-_MIRROR = np.roll(np.arange(_MARKS), len(TYPES))
 _THIRD_METRES = 35
 _RAREST_GAP = 1e-9  # so that any silence can be conditioned on
 _SWEEPS = 8
@@ -66,29 +65,29 @@ def count_levels(teams: int) -> int:
 
 def fit_renewal(marks: pd.DataFrame, context: IntArray, levels: int) -> Renewal:
     """Fit the process, given the `contexts` before each event and how many levels there can be."""
-    follows = np.flatnonzero(np.diff(marks["sequence"]) == 0)
+    before = np.flatnonzero(follows(marks)) - 1
     mark, cell = marks["mark"].to_numpy(np.int64), cells_of(marks)
-    gap = np.digitize(np.diff(known_at(marks))[follows], GAP_EDGES[1:-1])
-    move = mark[follows], cell[follows], mark[follows + 1]
+    gap = np.digitize(np.diff(known_at(marks))[before], GAP_EDGES[1:-1])
+    move = mark[before], cell[before], mark[before + 1]
     timed = _count(*move, gap, len(GAP_EDGES) - 1)
-    placed = _count(*move, cell[follows + 1], _CELLS)
+    placed = _count(*move, cell[before + 1], _CELLS)
     flipped = np.arange(_CELLS).reshape(-1, WIDTHS)[::-1].ravel()
-    timed += timed[np.ix_(_MIRROR, flipped, _MIRROR)]
-    placed += placed[np.ix_(_MIRROR, flipped, _MIRROR, flipped)]
+    timed += timed[np.ix_(OTHER_SIDE, flipped, OTHER_SIDE)]
+    placed += placed[np.ix_(OTHER_SIDE, flipped, OTHER_SIDE, flipped)]
     chances = _pool(timed.sum(axis=3), [(1,), ()])
     gaps = (_pool(timed, [(1, 2), (1,), ()]) + _RAREST_GAP).cumsum(axis=3)
     return Renewal(
         marks=chances,
         gaps=np.concatenate([np.zeros_like(gaps[..., :1]), gaps / gaps[..., -1:]], axis=3),
         cells=_pool(placed, [(0, 1), (0,), ()]),
-        abilities=_fit_abilities(chances, move, context[follows + 1], levels),
+        abilities=_fit_abilities(chances, move, context[before + 1], levels),
     )
 
 
 def mark_chances(model: Renewal, context: IntArray) -> FloatArray:
     """Return the chance of each next mark by last mark and cell, for one row of `contexts`."""
     home, away = model.abilities[context].prod(axis=1)
-    weights = model.marks * np.repeat([home, away[_MIRROR]], len(TYPES), axis=0)[:, None]
+    weights = model.marks * np.repeat([home, away[OTHER_SIDE]], len(TYPES), axis=0)[:, None]
     return np.asarray(weights / weights.sum(axis=2, keepdims=True))
 
 
@@ -115,7 +114,7 @@ def _fit_abilities(
     """Scale each kind of level in turn to (observed + k) / (expected + k), a Gamma(k, k) mean."""
     mark, cell, then = move
     side = mark // len(TYPES)
-    chances = np.concatenate([chances[: len(TYPES)], chances[len(TYPES) :, :, _MIRROR]])
+    chances = np.concatenate([chances[: len(TYPES)], chances[len(TYPES) :, :, OTHER_SIDE]])
     chances = chances.reshape(-1, _MARKS)
     own = context[np.arange(len(side)), side]
     _, first, group = np.unique(
@@ -123,7 +122,7 @@ def _fit_abilities(
     )
     visits, observed = np.zeros((len(first), len(chances))), np.zeros((len(first), _MARKS))
     np.add.at(visits, (group, mark * _CELLS + cell), 1)
-    np.add.at(observed, (group, np.where(side, _MIRROR[then], then)), 1)
+    np.add.at(observed, (group, np.where(side, OTHER_SIDE[then], then)), 1)
     abilities = np.ones((levels, _MARKS))
     for level in [*own[first].T] * _SWEEPS:
         scale = abilities[own[first]].prod(axis=1)

@@ -3,17 +3,16 @@
 import numpy as np
 import pandas as pd
 
-from matchpaper.models.point_process.marks import MARKS, TYPES, ZONES
+from matchpaper.models.point_process.marks import MARKS, OTHER_SIDE, TYPES, ZONES
 from matchpaper.models.point_process.pairs import windows
 from matchpaper.stats.arrays import BoolArray, IntArray
 
 SHAPE = (len(MARKS), ZONES, len(MARKS))  # earlier mark, zone, mark
-OTHER_SIDE = np.roll(np.arange(len(MARKS)), len(TYPES))
 
 
 def mirror(table: IntArray) -> IntArray:
-    """Swap the sides, and the ends of the pitch, in a table of [mark, zone, mark]."""
-    return table[OTHER_SIDE, ::-1][..., OTHER_SIDE]
+    """Swap the sides, and the ends of the pitch, in a table of [mark, zone, mark, ...]."""
+    return table[OTHER_SIDE, ::-1][:, :, OTHER_SIDE]
 
 
 def support(marks: pd.DataFrame, window: int) -> IntArray:
@@ -57,4 +56,4 @@ def seen(marks: pd.DataFrame) -> BoolArray:
 
 
 def _cells(marks: pd.DataFrame) -> IntArray:
-    return np.ravel_multi_index((marks["zone"], marks["mark"]), SHAPE[1:])
+    return np.asarray(marks["zone"] * len(MARKS) + marks["mark"], np.int64)

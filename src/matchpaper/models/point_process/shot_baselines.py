@@ -7,7 +7,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from matchpaper.models.point_process.intervals import SIDES
-from matchpaper.models.point_process.marks import MARKS, TYPES, ZONES
+from matchpaper.models.point_process.marks import OTHER_SIDE, TYPES, ZONES
 from matchpaper.models.point_process.renewal import WIDTHS, cells_of
 from matchpaper.stats.arrays import BoolArray, FloatArray, IntArray
 
@@ -66,7 +66,7 @@ def last_event_regression(
 
 def _design(intervals: pd.DataFrame, last: pd.DataFrame) -> sparse.csr_array:
     """Return indicators for the home side's rows and then the away side's, seen in a mirror."""
-    swapped = (last["mark"] + len(TYPES)) % len(MARKS)
+    swapped = OTHER_SIDE[last["mark"]]
     both = pd.concat([last, last.assign(mark=swapped, x=-last["x"], zone=2 - last["zone"])])
     mark, zone, cell = both["mark"].to_numpy(), both["zone"].to_numpy(), cells_of(both)
     length, actor = cell // WIDTHS, mark // len(TYPES)

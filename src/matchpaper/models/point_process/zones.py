@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from matchpaper.models.point_process.marks import MARKS, TYPES, ZONES
+from matchpaper.models.point_process.marks import MARKS, OTHER_SIDE, ZONES, follows
 from matchpaper.stats.arrays import FloatArray, IntArray
 
 _SHAPE = (ZONES, len(MARKS), ZONES)
@@ -21,7 +21,7 @@ class Zones:
     def log_density(self, marks: pd.DataFrame) -> FloatArray:
         """Return the log probability of each event's zone. A sequence's first has NaN."""
         chances = self.probabilities.ravel()[_cells(marks)]
-        return np.where(marks["sequence"].duplicated(), np.log(chances), np.nan)
+        return np.where(follows(marks), np.log(chances), np.nan)
 
 
 def fit_zones(marks: pd.DataFrame, *, neutral: bool = False) -> Zones:
@@ -29,10 +29,10 @@ def fit_zones(marks: pd.DataFrame, *, neutral: bool = False) -> Zones:
 
     With `neutral`, each move also counts as its mirror image, with sides and ends swapped.
     """
-    cells = _cells(marks)[marks["sequence"].duplicated()]
+    cells = _cells(marks)[follows(marks)]
     counts = np.bincount(cells, minlength=np.prod(_SHAPE)).reshape(_SHAPE) + 0.0
     if neutral:
-        counts += np.roll(counts[::-1, :, ::-1], len(TYPES), axis=1)
+        counts += counts[::-1, OTHER_SIDE, ::-1]
     means = (counts + 1) / (counts + 1).sum(axis=2, keepdims=True)
     return Zones(means, Zones.parameters // (2 if neutral else 1))
 

@@ -1,6 +1,7 @@
 """What the study's ability model says about play, with intervals from its Laplace approximation."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -11,11 +12,14 @@ from matchpaper.models.point_process.excitation import MarkModel, contributions
 from matchpaper.models.point_process.mark_fit import Fit, laplace_root
 from matchpaper.models.point_process.marks import MARKS, TYPES, ZONES
 from matchpaper.models.point_process.posterior import mark_model
-from matchpaper.papers.interface import Remember, Tables
-from matchpaper.papers.point_process.mark_fits import Trainer, ability_form, as_start
+from matchpaper.papers.interface import Findings, Remember, Tables
+from matchpaper.papers.point_process.by_match import FEWEST_MATCHES
+from matchpaper.papers.point_process.mark_fits import ability_form
+from matchpaper.papers.point_process.paper import Settings
 from matchpaper.papers.point_process.sampling import sample_posterior
-from matchpaper.papers.point_process.settings import Settings
+from matchpaper.papers.point_process.trainer import Trainer, as_start, stored
 from matchpaper.papers.settings import League
+from matchpaper.papers.verdicts import nest
 from matchpaper.stats.arrays import FloatArray
 from matchpaper.stats.resample import percentile_intervals
 
@@ -28,6 +32,7 @@ MOVES = {
 VENUES = ("home", "away")
 _PASSAGE = 8
 _MOST_DRAWS = 1000
+_WIDEST_DECAY = 7  # the ratio of an interval's ends that is half as wide as the prior's, in logs
 
 Interval = Callable[[Callable[[MarkModel], FloatArray]], pd.DataFrame]
 
@@ -47,32 +52,39 @@ def fit_ability_model(
     average teams, and `excitation_strength` is alpha. `team_abilities` has each team's conversion
     for some moves against an average opponent, with its rank, and `home_advantage` an average
     team's at home less away. `genealogy` has the causes of the events that led to one goal.
-    All are empty if the fit did not converge. With `inference: nuts`, the model is sampled too.
+    All are empty if the fit did not converge or had too few matches. With `inference: nuts`, the
+    model is sampled too.
     """
     trainer = Trainer(marks, matches, league, remember)
     fit = trainer.fit(ability_form(tables["mark_choice"]), as_start(tables["_study_fit"]))
-    root = remember(
-        _root, trainer.marks, trainer.matches, fit.design.form, fit.parameters.reset_index()
-    )
+    root = remember(_root, trainer.marks, trainer.matches, fit.design.form, stored(fit))["root"]
     noise = rng.standard_normal((min(settings.resamples, _MOST_DRAWS), len(fit.mode)))
-    draws = fit.mode + noise @ root["root"]["value"].to_numpy().reshape(len(fit.mode), -1).T
-    models = [mark_model(fit.design, parameters) for parameters in (fit.mode, *draws)]
-
-    def interval(quantity: Callable[[MarkModel], FloatArray]) -> pd.DataFrame:
-        values = np.array([np.ravel(quantity(model)) for model in models])
-        names: list[object] = list(range(values.shape[1]))
-        return percentile_intervals(names, values[0], values[1:]).drop(columns="quantity")
-
-    described = _rules(fit, interval) | _teams(fit.model, interval)
-    described["genealogy"] = genealogy(fit.model, trainer.tested, matches)
-    if league.neutral:
-        described["home_advantage"] = described["home_advantage"][:0]
-    kept = {name: table if fit.converged else table[:0] for name, table in described.items()}
+    draws = fit.mode + noise @ root["value"].to_numpy().reshape(len(fit.mode), -1).T
+    interval = partial(_interval, [mark_model(fit.design, at) for at in (fit.mode, *draws)])
+    found = _rules(fit, interval) | _teams(fit.model, interval, league.neutral)
+    found["genealogy"] = genealogy(fit.model, trainer.tested, matches)
+    if not fit.converged or len(trainer.matches) < FEWEST_MATCHES:
+        found = {name: table[:0] for name, table in found.items()}
     if settings.inference == "nuts":
-        kept |= sample_posterior(
-            trainer.marks, trainer.matches, fit.design.form, settings, remember, rng
-        )
-    return trainer.score("ability", {"abilities": fit}) | kept
+        form = fit.design.form
+        found |= sample_posterior(trainer.marks, trainer.matches, form, settings, remember, rng)
+    return trainer.score("ability", {"abilities": fit}) | found
+
+
+def ranked(team_abilities: pd.DataFrame) -> dict[str, pd.Series]:
+    """Return the teams' mean conversions over both venues, best first, for each move of a pass."""
+    passes = team_abilities[team_abilities["move"].str.startswith("pass")]
+    return {
+        str(move): rows.groupby("team")["value"].mean().sort_values(ascending=False, kind="stable")
+        for move, rows in passes.groupby("move")
+    }
+
+
+def corner_decays(decay_rates: pd.DataFrame) -> Findings:
+    """Return the decay from a corner to a pass and to a shot, where the data have measured it."""
+    rows = decay_rates.query("source == 'Home_Out_Corner' and zone == 2")
+    rates = nest(rows[rows["high"] < _WIDEST_DECAY * rows["low"]], ["mark"])
+    return {kind: rates[f"Home_{kind}"] for kind in ("Pass_S", "Shot") if f"Home_{kind}" in rates}
 
 
 def conversions(model: MarkModel, *, by_team: bool) -> FloatArray:
@@ -115,6 +127,13 @@ def _root(marks: pd.DataFrame, matches: pd.DataFrame, form: Form, mode: pd.DataF
     return {"root": pd.DataFrame({"value": laplace_root(fit, marks, matches).ravel()})}
 
 
+def _interval(models: list[MarkModel], quantity: Callable[[MarkModel], FloatArray]) -> pd.DataFrame:
+    """Return `value, low, high` from the mode, which comes first, and the draws."""
+    values = np.array([np.ravel(quantity(model)) for model in models])
+    names: list[object] = list(range(values.shape[1]))
+    return percentile_intervals(names, values[0], values[1:]).drop(columns="quantity")
+
+
 def _rules(fit: Fit, interval: Interval) -> Tables:
     plan, names = fit.design, np.array(MARKS)
     cells = tuple(part[plan.source < len(MARKS)] for part in (plan.source, plan.zone, plan.mark))
@@ -129,7 +148,7 @@ def _rules(fit: Fit, interval: Interval) -> Tables:
     }
 
 
-def _teams(mode: MarkModel, interval: Interval) -> Tables:
+def _teams(mode: MarkModel, interval: Interval, neutral: bool) -> Tables:
     teams = _grid(move=MOVES, venue=VENUES, team=mode.teams)
     teams = teams.join(interval(lambda model: conversions(model, by_team=True))).dropna()
     teams["rank"] = (
@@ -138,7 +157,10 @@ def _teams(mode: MarkModel, interval: Interval) -> Tables:
     gaps = interval(lambda model: -np.diff(conversions(model, by_team=False), axis=1))
     at_home, away = conversions(mode, by_team=True).swapaxes(0, 1)
     advantage = _grid(move=MOVES).join(gaps).assign(better_at_home=(at_home > away).sum(axis=1))
-    return {"team_abilities": teams, "home_advantage": advantage.dropna()}
+    return {
+        "team_abilities": teams,
+        "home_advantage": advantage[:0] if neutral else advantage.dropna(),
+    }
 
 
 def _grid(**levels: Iterable[object]) -> pd.DataFrame:

@@ -6,16 +6,17 @@ import pandas as pd
 from matchpaper.models.point_process.marks import RESTARTS, TYPES
 from matchpaper.models.point_process.times import gaps_before
 from matchpaper.papers.interface import Remember, Tables
-from matchpaper.papers.point_process.settings import Settings
+from matchpaper.papers.point_process.by_match import means_by_match
+from matchpaper.papers.point_process.paper import Settings
 from matchpaper.stats.arrays import FloatArray
 from matchpaper.stats.gaps import fit_gamma, gamma_log_density, tally
 from matchpaper.stats.hawkes import Sequences, fit_hawkes
-from matchpaper.stats.resample import ratio_intervals
 from matchpaper.stats.ripley import excess_k, poisson_envelope
 
 CLOCKS = ("real", "live", "study")
 LAGS = np.array([1.0, 2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 50, 60, 80, 100])
-FITTED_MATCHES, FEWEST_MATCHES = 40, 5
+QUOTED_LAGS = {"short": 1, "middle": 20, "long": 100}
+FITTED_MATCHES = 40
 # Excitation lasts from 1 s to 5 minutes: two marks logged at one instant are not a cluster.
 _DECAYS, _FIRST_DECAYS = (1 / 300, 1.0), (0.02, 0.5)
 _STUDY_GAPS = (1, 10)
@@ -95,24 +96,6 @@ def _fit(gaps: FloatArray, resolution: float) -> dict[str, float]:
             density = counts @ gamma_log_density(values, gamma.shape, gamma.rate, resolution)
             fits["gamma_gain"], fits["shape"] = float(density) / size - poisson, gamma.shape
     return {"minutes": seconds / 60, **fits}
-
-
-def means_by_match(
-    values: pd.DataFrame, match: pd.Series | pd.Index, rng: np.random.Generator, resamples: int
-) -> pd.DataFrame:
-    """Return each column's mean, with an interval if enough matches have a value for it."""
-    by_match = values.groupby(match)
-    return ratios_by_match(by_match.sum(), by_match.count(), rng, resamples)
-
-
-def ratios_by_match(
-    sums: pd.DataFrame, counts: pd.DataFrame, rng: np.random.Generator, resamples: int
-) -> pd.DataFrame:
-    """Return `ratio_intervals` and their `matches`, with no interval where those are too few."""
-    means = ratio_intervals(sums, counts, rng, resamples)
-    means["matches"] = (counts > 0).sum().to_numpy()
-    means.loc[means["matches"] < FEWEST_MATCHES, ["low", "high"]] = np.nan
-    return means
 
 
 def _ripley(

@@ -4,14 +4,18 @@ import numpy as np
 import pandas as pd
 
 from matchpaper.papers.interface import Tables
-from matchpaper.papers.point_process.clustering import means_by_match
-from matchpaper.papers.point_process.settings import Settings
+from matchpaper.papers.point_process.by_match import means_by_match
+from matchpaper.papers.point_process.paper import Settings
 
 PARTS = ("time", "zone", "mark")
 BASELINE = "markov_zone"
 CONTRASTS = {
     "excitation": ("best", BASELINE),
     "zone": (BASELINE, "markov"),
+    "gap": ("markov_gap", BASELINE),
+    "beyond_gap": ("best", "markov_gap"),
+    "plain_beyond_gap": ("best_no_abilities", "markov_gap"),
+    "memory": ("best", "latest_only"),
     "chain_over_poisson": ("markov", "poisson"),
     "scalar_over_chain": ("scalar", "markov"),
     "vector_over_scalar": ("vector", "scalar"),

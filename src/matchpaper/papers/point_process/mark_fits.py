@@ -7,70 +7,18 @@ a row for each tested event, and `_<group>_fits`, with `model, parameters, conve
 import numpy as np
 import pandas as pd
 
-from matchpaper.models.point_process.design import Design, Form, design
-from matchpaper.models.point_process.mark_chain import fit_chain
-from matchpaper.models.point_process.mark_fit import Fit, fit_marks
+from matchpaper.models.point_process.design import Form
+from matchpaper.models.point_process.mark_chain import fit_chains
+from matchpaper.models.point_process.mark_fit import Fit
 from matchpaper.papers.interface import Remember, Tables
+from matchpaper.papers.point_process.trainer import Trainer, as_start, group_tables, stored
 from matchpaper.papers.settings import League
-from matchpaper.stats.arrays import FloatArray
 
 POOLING = (0.05, 0.1, 0.2)  # the prior standard deviations of abilities to choose from
 STUDY = Form("matrix", window=5, rules=100)  # the form that the study found best
 RECENCY = Form("recency", window=5, rules=50)
 _VALIDATION_SHARE = 0.2
 _FORM_COLUMNS = ["decay", "window", "rules", "ability_sd"]
-_MODEL_COLUMNS = ["match", "sequence", "seconds", "zone", "mark", "lead", "subs", "reds"]
-
-
-class Trainer:
-    """Fits forms to the matches that are not `tested`, and remembers the fits between builds."""
-
-    def __init__(
-        self, marks: pd.DataFrame, matches: pd.DataFrame, league: League, remember: Remember
-    ) -> None:
-        self.all_matches, self.neutral, self._remember = matches, league.neutral, remember
-        self.matches = matches.loc[~matches["tested"], ["match", "home", "away"]]
-        is_trained = marks["match"].isin(self.matches["match"])
-        self.marks, self.tested = (
-            marks.loc[rows, _MODEL_COLUMNS] for rows in (is_trained, ~is_trained)
-        )
-        # The rows are hashed once, and not again for every fit that is remembered.
-        hashes = pd.util.hash_pandas_object(self.marks.reset_index(drop=True))
-        self._digests = hashes.groupby(self.marks["match"].to_numpy()).sum().to_frame("digest")
-
-    def fit(self, form: Form, start: pd.Series | None = None) -> Fit:
-        """Return the fit of `form`, searching from the `parameters` of another if given."""
-        plan = self._design(form)
-
-        def search(*_: object) -> Tables:
-            return {"fit": stored(fit_marks(plan, self.marks, self.matches, start))}
-
-        given = None if start is None else start.reset_index()
-        return _fit(
-            plan, self._remember(search, self._digests, self.matches, plan.form, given)["fit"]
-        )
-
-    def restore(self, form: Form, table: pd.DataFrame) -> Fit:
-        """Return the fit of `form` that another step `stored`."""
-        return _fit(self._design(form), table)
-
-    def fit_in_turn(self, forms: dict[str, Form], start: pd.Series | None = None) -> dict[str, Fit]:
-        """Fit similar forms, each from where the last ended."""
-        fits = {}
-        for name, form in forms.items():
-            fits[name] = self.fit(form, start)
-            start = fits[name].parameters
-        return fits
-
-    def score(self, group: str, fits: dict[str, Fit]) -> Tables:
-        """Return a group's two tables."""
-        found = {
-            name: fit.log_densities(self.tested, self.all_matches) for name, fit in fits.items()
-        }
-        return _tables(group, found, [(name, len(f.mode), f.converged) for name, f in fits.items()])
-
-    def _design(self, form: Form) -> Design:
-        return design(self.marks, self.matches, form._replace(neutral=self.neutral))
 
 
 def choose_mark_model(
@@ -102,16 +50,13 @@ def choose_mark_model(
 def fit_simple_models(
     marks: pd.DataFrame, matches: pd.DataFrame, league: League, remember: Remember
 ) -> Tables:
-    """Fit both Markov chains (group `chain`), and scalar and vector decay (group `simple`)."""
+    """Fit the Markov chains (group `chain`), and scalar and vector decay (group `simple`)."""
     trainer = Trainer(marks, matches, league, remember)
-    chains = {
-        name: fit_chain(trainer.marks, zoned=zoned, neutral=league.neutral)
-        for name, zoned in (("markov", False), ("markov_zone", True))
-    }
+    chains = fit_chains(trainer.marks, neutral=league.neutral)
     found = {name: chain.log_densities(trainer.tested) for name, chain in chains.items()}
     sizes = [(name, chain.parameters, True) for name, chain in chains.items()]
     fits = trainer.fit_in_turn({"scalar": Form("scalar"), "vector": Form("vector")})
-    return _tables("chain", found, sizes) | trainer.score("simple", fits)
+    return group_tables("chain", found, sizes) | trainer.score("simple", fits)
 
 
 def fit_matrix_models(
@@ -133,7 +78,7 @@ def fit_matrix_models(
 def fit_recommended_model(
     marks: pd.DataFrame, matches: pd.DataFrame, tables: Tables, league: League, remember: Remember
 ) -> Tables:
-    """Fit the chosen form as `best`, and again with covariates and, if it has any, no abilities."""
+    """Fit the chosen form as `best`, and again with covariates, no memory and no abilities."""
     trainer = Trainer(marks, matches, league, remember)
     choice = tables["mark_choice"]
     form = Form(**choice.loc[choice["chosen"], _FORM_COLUMNS].to_dict("records")[0])
@@ -141,6 +86,9 @@ def fit_recommended_model(
     fits = {
         "best": best,
         "best_covariates": trainer.fit(form._replace(covariates=True), best.parameters),
+        "latest_only": trainer.fit(
+            form._replace(decay="recency", window=1, rules=0), best.parameters
+        ),
     }
     if form.ability_sd:
         fits["best_no_abilities"] = trainer.fit(form._replace(ability_sd=0), best.parameters)
@@ -154,28 +102,7 @@ def ability_form(mark_choice: pd.DataFrame) -> Form:
     return STUDY._replace(ability_sd=float(pooled.loc[best, "ability_sd"]))
 
 
-def stored(fit: Fit) -> pd.DataFrame:
-    """Return a fit as a table, with `block, key, value, converged`."""
-    return fit.parameters.reset_index().assign(converged=fit.converged)
-
-
-def as_start(table: pd.DataFrame) -> pd.Series:
-    """Return the parameters that a step stored."""
-    return table.set_index(["block", "key"])["value"]
-
-
-def _fit(plan: Design, table: pd.DataFrame) -> Fit:
-    return Fit(plan, table["value"].to_numpy(), bool(table["converged"].all()))
-
-
 def _validation_score(fit: Fit, trainer: Trainer) -> float:
     if trainer.tested.empty or not fit.converged:
         return np.nan
     return float(pd.Series(fit.log_densities(trainer.tested, trainer.all_matches)).mean())
-
-
-def _tables(group: str, found: dict[str, FloatArray], sizes: list[tuple[str, int, bool]]) -> Tables:
-    return {
-        f"_{group}_densities": pd.DataFrame(found),
-        f"_{group}_fits": pd.DataFrame(sizes, columns=["model", "parameters", "converged"]),
-    }

@@ -4,13 +4,14 @@ import numpy as np
 import pandas as pd
 
 from matchpaper.models.point_process.marks import TYPES
+from matchpaper.stats.grouping import clock_tick
 from matchpaper.tables.sides import sides
 from matchpaper.tables.soccer_types import HALF_LENGTH, OFF_THE_BALL, PASSES, SHOTS
 
 # A ball is out this long after its last touch, plus its flight to the line.
 OUT_SECONDS, OUT_METRES_A_SECOND = 1.0, 15.0
-# Clocks tick in one of these steps. Finer digits are noise, for events are logged from video.
-RESOLUTIONS = (1.0, 0.1, 0.04)
+# A video's frame. Finer digits are noise, for events are logged from video.
+FINEST_RESOLUTION = 0.04
 
 _PERIOD = ["match", "period"]
 _OUTS = {"throw_in": "Out_Throw", "goal_kick": "Out_GK", "corner": "Out_Corner"}
@@ -35,13 +36,8 @@ _FAILED = {
 
 def time_resolution(events: pd.DataFrame) -> float:
     """Return the coarsest step, in seconds, in which the clock of any match ticks."""
-    logged = events[_kinds(events).notna()]
-    for step in RESOLUTIONS[:-1]:
-        ticks = logged["seconds"] / step
-        on_tick = (ticks - ticks.round()).abs() < 1e-3
-        if (on_tick.groupby(logged["match"]).mean() > 0.9).any():
-            return step
-    return RESOLUTIONS[-1]
+    ticks = events[_kinds(events).notna()].groupby("match")["seconds"].agg(clock_tick)
+    return float(max([FINEST_RESOLUTION, *ticks]))
 
 
 def marked(events: pd.DataFrame, resolution: float) -> pd.DataFrame:

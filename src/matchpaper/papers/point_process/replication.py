@@ -1,13 +1,41 @@
 """Compare with the source study, whose season and provider were not ours."""
 
-from matchpaper.papers.interface import Tables
-from matchpaper.papers.point_process.marks_report import marks_estimates
-from matchpaper.papers.point_process.shots_report import shots_estimates
-from matchpaper.papers.point_process.timing_report import timing_estimates
-from matchpaper.papers.verdicts import compare, published
+import pandas as pd
+
+from matchpaper.papers.interface import Findings, Tables
+from matchpaper.papers.point_process.abilities import corner_decays
+from matchpaper.papers.point_process.clustering import QUOTED_LAGS
+from matchpaper.papers.verdicts import compare, estimates, nest, published
 
 
 def replicate(tables: Tables) -> Tables:
-    """Return the replication table."""
-    ours = timing_estimates(tables) | marks_estimates(tables) | shots_estimates(tables)
-    return {"replication": compare(published("point-process")["claims"], ours, same_data=False)}
+    """Return the replication table, for the claims that we can put an interval on."""
+    ours = _times(tables) | _marks(tables) | _shots(tables["shot_scores"])
+    judged = {name: estimate for name, estimate in ours.items() if pd.notna(estimate["low"])}
+    return {"replication": compare(published("point-process")["claims"], judged, same_data=False)}
+
+
+def _times(tables: Tables) -> Findings:
+    fits, ripley = nest(tables["clustering"], ["clock", "quantity"]), tables["ripley_k"]
+    excess = nest(ripley[ripley["lag_seconds"] == QUOTED_LAGS["middle"]], ["clock"])
+    return {
+        "excitation on the study's clock": fits["study"]["excitation"],
+        "ripley on the study's clock": excess["study"],
+        "ripley on the real clock": excess["real"],
+    }
+
+
+def _marks(tables: Tables) -> Findings:
+    groups = {
+        "gain": estimates(tables["model_contrasts"]),
+        "home": nest(tables["home_advantage"], ["move"]),
+        "corner to": corner_decays(tables["decay_rates"]),
+    }
+    found = {f"{group} {name}": row for group, rows in groups.items() for name, row in rows.items()}
+    return found | estimates(tables["excitation_strength"].assign(quantity="alpha"))
+
+
+def _shots(scores: pd.DataFrame) -> Findings:
+    home = scores.query("side == 'home' and quantity == 'auc'")
+    names = "shot area " + home["model"] + (" less " + home["less"]).replace(" less nothing", "")
+    return estimates(home.assign(quantity=names))

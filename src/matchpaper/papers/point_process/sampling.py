@@ -10,7 +10,7 @@ from matchpaper.models.point_process.design import Form, design
 from matchpaper.models.point_process.mark_fit import Fit, fit_marks, laplace_root
 from matchpaper.models.point_process.posterior import Posterior
 from matchpaper.papers.interface import Remember, Tables
-from matchpaper.papers.point_process.settings import Settings
+from matchpaper.papers.point_process.paper import Settings
 from matchpaper.stats import nuts
 from matchpaper.stats.arrays import FloatArray
 

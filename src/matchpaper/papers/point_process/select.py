@@ -7,7 +7,7 @@ from matchpaper.errors import UserError
 from matchpaper.papers.coverage import Coverage
 from matchpaper.papers.interface import Tables
 from matchpaper.papers.point_process.marking import marked, time_resolution
-from matchpaper.papers.point_process.settings import Settings
+from matchpaper.papers.point_process.paper import Settings
 from matchpaper.papers.settings import League
 from matchpaper.papers.window import first_test_day, in_window
 

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from matchpaper.papers.interface import Tables
-from matchpaper.papers.point_process.settings import Settings
+from matchpaper.papers.point_process.by_match import FEWEST_MATCHES
+from matchpaper.papers.point_process.paper import Settings
 from matchpaper.stats.arrays import FloatArray, IntArray
 from matchpaper.stats.resample import (
     bootstrap,
@@ -15,8 +16,16 @@ from matchpaper.stats.resample import (
 from matchpaper.stats.roc import areas
 from matchpaper.stats.scores import calibration_line, log_loss
 
+NAMES = {
+    "best": "Renewal process",
+    "study": "Study’s process",
+    "last_event": "Last-event regression",
+    "side_and_zone": "Side and zone",
+    "average_5": "Average of last 5",
+    "average_10": "Average of last 10",
+    "average_15": "Average of last 15",
+}
 CALIBRATED = ("best", "study", "last_event")
-FEWEST_MATCHES = 5  # below this, resampling matches understates the uncertainty
 
 _GROUPS = 10
 _MOST_REFITS = 200
@@ -48,6 +57,11 @@ def score_shots(tables: Tables, settings: Settings, rng: np.random.Generator) ->
     }
     unknown = {} if matches >= FEWEST_MATCHES else {"low": np.nan, "high": np.nan}
     return {name: pd.concat(part).assign(**unknown) for name, part in parts.items()}
+
+
+def charted(matches: pd.DataFrame) -> pd.Series:
+    """Take the first tested match, so that the choice owes nothing to how the forecasts did."""
+    return matches.query("tested").iloc[0]
 
 
 def _scores(forecasts: pd.DataFrame, weights: FloatArray) -> pd.DataFrame:

@@ -15,8 +15,9 @@ from matchpaper.models.point_process.renewal_paths import renewal_shot_chances
 from matchpaper.models.point_process.times import Times
 from matchpaper.models.point_process.zones import fit_zones
 from matchpaper.papers.interface import Remember, Tables
-from matchpaper.papers.point_process.mark_fits import STUDY, Trainer
-from matchpaper.papers.point_process.settings import Settings
+from matchpaper.papers.point_process.mark_fits import STUDY
+from matchpaper.papers.point_process.paper import Settings
+from matchpaper.papers.point_process.trainer import Trainer
 from matchpaper.papers.settings import League
 from matchpaper.stats.arrays import FloatArray, IntArray
 
@@ -36,7 +37,7 @@ def forecast_shots(
     """Return `shot_forecasts`: each model's chance `p` of a `shot` by each side in each interval.
 
     `_shot_forecasts` has the match's number in place of its date and teams. A model whose fit does
-    not converge is left out.
+    not converge is left out. `best` is the renewal process, and `study` the source study's.
     """
     intervals = cut_intervals(marks)
     training = ~intervals["match"].map(matches.set_index("match")["tested"]).to_numpy(bool)
