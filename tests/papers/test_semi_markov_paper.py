@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from afl_papers import audit
 from chains import simulate
 from studies import build, findings, league, reference_study, write_study
 
@@ -26,20 +27,6 @@ def verdict(play, rng):
     ):
         tables |= step(play, SETTINGS, rng)
     return decide(tables, SETTINGS)["verdict"].set_index("rule")["verdict"]
-
-
-@pytest.mark.parametrize(
-    ("truth", "expected"),
-    [
-        ({}, "Markov"),
-        ({"shape": 2.0}, "semi-Markov"),
-        ({"memory": 1.0}, "higher order"),
-        ({"carry": 0.5}, "higher order"),
-    ],
-)
-def test_the_verdict_names_the_simulated_process(truth, expected):
-    rng = np.random.default_rng(0)
-    assert verdict(simulate(rng, 30, **truth), rng)["effect size"] == expected
 
 
 def test_a_state_that_mixes_two_paces_is_to_be_subdivided():
@@ -102,6 +89,7 @@ def test_one_match_gives_an_honest_paper(tmp_path):
 @pytest.mark.slow
 def test_the_real_season_rejects_first_order_and_is_simulated_well(reference, tmp_path):
     build(reference_study(reference, tmp_path, "afl", "semi-markov"))
+    audit("semi_markov", tmp_path)
     found = findings(tmp_path, PAPER)
     assert (found["data"]["matches"], found["verdict"]["significance"]) == (207, "higher order")
     assert found["simulator"]["largest_error"] < 0.03

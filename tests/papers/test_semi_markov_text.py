@@ -1,0 +1,113 @@
+"""The paper's words follow its data: opposite answers and tiny studies, without a build."""
+
+import html
+import inspect
+import re
+from importlib import import_module
+
+import numpy as np
+import pandas as pd
+import pytest
+from chains import simulate
+
+from matchpaper.demo.soccer import simulate_league
+from matchpaper.papers.semi_markov.paper import PAPER, Settings
+from matchpaper.papers.settings import League
+from matchpaper.pipeline.jobs.findings import _plain
+from matchpaper.publish.templates import fill
+from matchpaper.resources import REPORTS
+from matchpaper.tables.events import COLUMNS
+from matchpaper.tables.merging import tally
+
+QUICK = {"resamples": 200, "fit_resamples": 19, "simulations": 100}
+TWO_STATES = {"disposal": ["kick", "handball"], "stoppage": ["ball_up", "throw_in"]}
+
+
+def invented(matches, **truth):
+    """Return events of one side's matches, from `chains.simulate`, without positions."""
+    play = simulate(np.random.default_rng(0), matches, **truth)
+    away = "Team " + (play["match"] % 5).astype(str)
+    team = away.where(play["side"] < 0, "Hill").where(play["side"] != 0)
+    return play.assign(type=play["state"], home="Hill", away=away, team=team, x=np.nan, y=np.nan)
+
+
+def write(events, sport="afl", **settings):
+    """Return the abstract, results and conclusion as plain text, and the findings."""
+    settings = Settings(**QUICK | settings)
+    context = {"settings": settings, "league": League(sport=sport), "rng": np.random.default_rng(1)}
+
+    def call(name, tables):
+        function = getattr(import_module(PAPER.module_of(name)), name)
+        offered = tables | context | {"tables": tables}
+        return function(**{key: offered[key] for key in inspect.signature(function).parameters})
+
+    events = events.reindex(columns=list(COLUMNS)).astype(COLUMNS)
+    tables = rows = call("select", {"events": events, "events_left_out": tally({})})
+    for step in PAPER.steps:
+        tables = tables | call(step.name, tables | rows)
+    found = _plain(call("findings", tables))
+    about = {
+        "study": {"title": "Test", "authors": [], "seed": 1},
+        "competition": {
+            "name": "",
+            "sport": sport,
+            "simulated": True,
+            "credit": "",
+            "neutral": False,
+        },
+        "settings": settings.model_dump(mode="json"),
+    }
+    about |= {"f": found, "paper": "", "left_out": [], "credits": [], "data": {}, "versions": {}}
+    text = " ".join(html.unescape(fill(REPORTS / "semi-markov.qmd", about)[0]).split())
+    assert not re.search(r"\b(nan|inf|None(?! is))\b|[a-z] [,.]", text)
+    abstract, _, results, conclusion = re.split("# (?:Introduction|Results|Conclusion)", text)
+    return abstract, results, conclusion, found
+
+
+@pytest.mark.parametrize(
+    ("truth", "verdict", "results", "comparison"),
+    [
+        ({}, "a continuous-time Markov chain", "order is not rejected", "contradict it"),
+        ({"shape": 2.0}, "a semi-Markov process", "order is not rejected", "our data agree"),
+        ({"memory": 1.0}, "a process with a longer memory", "order is rejected", "contradict it"),
+    ],
+)
+def test_every_part_names_the_simulated_process(truth, verdict, results, comparison):
+    *parts, found = write(invented(14, **truth))
+    assert all(f"is {verdict}" in part or f"as {verdict}" in part for part in parts)
+    assert not any("That verdict" in part for part in parts)
+    assert results in parts[1]
+    assert comparison in parts[1]
+    assert found["verdict"]["effect size"] == found["verdict"]["significance"]
+
+
+def test_a_memory_of_time_alone_is_called_that_wherever_the_verdict_is_given():
+    *parts, found = write(invented(14, shape=2.0, carry=0.5))
+    assert all("That verdict rests only on the time that follows" in part for part in parts)
+    assert "our data agree" in parts[1]
+    assert not found["grounds"]["narrow"]
+
+
+def test_the_studys_estimates_are_not_compared_under_other_states():
+    _, results, _, found = write(invented(4), states=TWO_STATES)
+    verdicts = pd.DataFrame(found["replication"]["rows"]).set_index("quantity")["verdict"]
+    assert verdicts["Skewness of time"] == "not comparable"
+    assert set(verdicts) == {"not comparable", "inconclusive"}
+    assert "in 4 folds" in results
+
+
+@pytest.mark.parametrize(("matches", "periods"), [(3, 4), (1, 1)])
+def test_a_tiny_study_is_provisional(matches, periods):
+    abstract, results, conclusion, found = write(invented(matches, periods=periods, shape=2.0))
+    assert "provisional" in abstract
+    assert "provisional" in conclusion
+    assert "too few to confirm or refute" in results
+    assert found["replication"]["rows"] == []
+    assert (found["simulator"] is None) == (matches == 1)
+
+
+def test_two_soccer_matches_give_a_paper_that_compares_nothing():
+    events = simulate_league(np.random.default_rng(1), 2, 1)["events"]
+    _, results, _, found = write(events, "soccer")
+    assert found["data"]["matches"] == 2
+    assert "do not compare the details" in results
