@@ -1,6 +1,6 @@
 """Recompute the AFL semi-Markov paper's headlines from raw chains: `audit/semi_markov.py STUDY`.
 
-The chains are cleaned here by simpler rules than the reader's, so each number has a tolerance.
+The chains are cleaned, and frequencies smoothed, by simpler rules, so each number has a tolerance.
 """
 
 import json
@@ -70,9 +70,9 @@ def recompute(rows: pd.DataFrame) -> dict[str, tuple[float, float]]:
         "data.transitions": (len(every), 0.002),
         "matrix.kick.handball.probability": (kicks["next"].eq("handball").mean(), 0.002),
         "measures.kick.time.mean.value": (live["time"].mean(), 0.002),
-        "order.saturated.2.statistic": (g, 0.01),
-        "order.saturated.2.effect": (gain, 0.02),
-        "departures.previous state.effect": ((h - waits.ngroups + 1) / (n - 1), 0.01),
+        "order.saturated.2.statistic": (g, 0.002),
+        "order.saturated.2.effect": (gain, 0.01),
+        "departures.previous state.effect": ((h - waits.ngroups + 1) / (n - 1), 0.002),
         "simulator.spread.pooled.real": (margins.std(), 0.002),
     }
 

@@ -24,10 +24,18 @@ PEERS = {
 
 
 def comparisons() -> Iterator[Comparison]:
-    """Test each family on the same durations, rounded to whole seconds."""
-    values = np.random.default_rng(0).gamma(2, 2.5, VALUES).round()
+    """Test each family on the same durations, rounded to whole seconds.
+
+    A hopeless fit needs no refits, so the displaced exponential is also timed where it is true.
+    """
+    rng = np.random.default_rng(0)
+    values = rng.gamma(2, 2.5, VALUES).round()
     for family, peer in PEERS.items():
         yield _compare(family, peer, values)
+    own = _compare(
+        families.DISPLACED_EXPONENTIAL, stats.expon, (1 + rng.exponential(4, VALUES)).round()
+    )
+    yield own._replace(task=f"{own.task}, where it is true")
 
 
 @np.errstate(all="ignore")  # SciPy's fits overflow on tied values

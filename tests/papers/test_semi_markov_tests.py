@@ -10,6 +10,8 @@ from scipy.stats import binom
 
 from matchpaper.papers.semi_markov import changes, dependence, homogeneity
 from matchpaper.papers.semi_markov.columns import measure_samples
+from matchpaper.papers.semi_markov.paper import Settings
+from matchpaper.papers.semi_markov.samples import repeat_on_samples
 
 SETTINGS = SimpleNamespace(resamples=199, alpha=0.05)
 STEPS = [
@@ -141,6 +143,22 @@ def test_zones_restore_the_markov_property_when_they_hold_the_memory(rng):
     table = dependence.restore_markov(play, SETTINGS, rng)["memory_by_states"].set_index("states")
     assert (table.loc[["plain", "team"], "low"] > 0.01).all()
     assert table.loc[["zone", "both"], "effect"].abs().max() < 3e-4
+
+
+def test_samples_share_no_match_and_find_only_what_is_planted(rng):
+    play = simulate(rng, 23, shape=2.0, memory=0.8)
+    settings = Settings(least_gain=0.05)
+    tables = repeat_on_samples(play, pd.DataFrame({"time_resolution": [1.0]}), settings, rng)
+    table = tables["by_sample_size"].set_index("test")
+    assert set(zip(table["matches"], table["samples"], strict=True)) == {(4, 5)}
+    planted = [
+        "not exponential",
+        "time on previous state",
+        "second order, additive",
+        "second order, saturated",
+    ]
+    assert (table.loc[planted, "value"] == 1).all()
+    assert (table["value"].drop(planted) <= 0.2).all()
 
 
 @pytest.mark.parametrize("rows", [1, 30, 800])

@@ -13,6 +13,7 @@ from matchpaper.papers.verdicts import direction, estimates, nest, replication
 _STUDY_FAMILIES = ["log-normal", "log-logistic", "gamma", "Weibull"]
 # Abrupt and gradual are not told apart by less than this much BIC.
 _CLEAR_EVIDENCE = 2
+_NO_CHANGE = 1e-4  # Rounding error in a scenario that cannot favour either side.
 
 
 def findings(tables: Tables, settings: Settings) -> Findings:
@@ -205,7 +206,9 @@ def _simulator(tables: Tables) -> Findings:
 
 
 def _scenarios(table: pd.DataFrame) -> list[Findings]:
-    table = table.assign(verdict=[direction(row) for row in table.to_dict("records")])
+    table = table.assign(
+        verdict=[direction(row, negligible=_NO_CHANGE) for row in table.to_dict("records")]
+    )
     return [
         {"name": name, "description": description, "changes": nest(rows, ["quantity"])}
         for (name, description), rows in table.groupby(["scenario", "description"], sort=False)
