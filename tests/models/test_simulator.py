@@ -42,6 +42,25 @@ def test_an_edge_is_the_mean_margin(simulator, edge):
     assert margins.mean() == pytest.approx(edge, abs=0.3)
 
 
+def test_scores_after_the_last_move_count_towards_the_margin(league):
+    transitions, _, periods = league
+    moves = file_moves(transitions.head(800).assign(points=0), periods.assign(closing_points=3))
+    assert Chain(moves).scoring() == pytest.approx((6, 0, 18))
+    margins = Simulator(moves).play(np.zeros(100), np.random.default_rng(3)).margins
+    assert set(margins) == {-6, 0, 6}
+
+
+def test_real_figures_recover_the_game(league):
+    transitions, matches, periods = league
+    figures = real_figures(
+        transitions, periods, matches.set_index("match"), np.random.default_rng(4), 9
+    )
+    truth = {"events:pass": 140, "events:shot": 60, "chain length": 2, "scores": 20}
+    assert dict(figures.set_index("quantity")["value"][list(truth)]) == pytest.approx(
+        truth, rel=0.04
+    )
+
+
 def test_breaks_after_scores_do_not_use_up_the_period(league):
     transitions, matches, periods = league
     dead = transitions["points"] != 0

@@ -56,6 +56,13 @@ def test_four_matches_without_positions_run_and_repeat_exactly():
         pd.testing.assert_frame_equal(table, second[name], check_exact=True)
 
 
+def test_a_match_is_replayed_without_its_own_play():
+    transitions, matches, periods = toy_league(2, np.random.default_rng(0))
+    transitions["points"] *= transitions["match"]  # Only the second has scores, to lend the first.
+    shares = validate((transitions, matches, periods))["_simulated_margins"]
+    assert shares.query("model == 'pooled' and margin == 0")["share"].item() > 0.5
+
+
 def test_one_match_gives_nothing():
     league = toy_league(1, np.random.default_rng(0))
     assert validate(league) == scenarios(league) == {}

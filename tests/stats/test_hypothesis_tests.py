@@ -105,6 +105,12 @@ def test_held_out_gain_is_the_mutual_information_and_noise_costs_nothing(rng):
     assert losses[2] == pytest.approx(losses[1], abs=2e-4)
 
 
+def test_a_predictor_that_names_the_cluster_is_no_help_on_held_out_ones():
+    clusters = np.arange(10).repeat(50)
+    losses = held_out_losses([clusters], clusters % 2, clusters).mean(axis=1)
+    assert losses[1] == pytest.approx(losses[0])
+
+
 def test_a_certain_outcome_leaves_nothing_for_memory_to_gain(rng):
     state, noise = rng.integers(3, size=(2, 60))
     assert not held_out_losses([state, noise], state, np.arange(60) // 15)[1:].any()
