@@ -107,8 +107,8 @@ def test_held_out_gain_is_the_mutual_information_and_noise_costs_nothing(rng):
 
 def test_a_predictor_that_names_the_cluster_is_no_help_on_held_out_ones():
     clusters = np.arange(10).repeat(50)
-    losses = held_out_losses([clusters], clusters % 2, clusters).mean(axis=1)
-    assert losses[1] == pytest.approx(losses[0])
+    losses = held_out_losses([0 * clusters, clusters], clusters % 2, clusters).mean(axis=1)
+    assert losses[2] == pytest.approx(losses[1])
 
 
 def test_a_certain_outcome_leaves_nothing_for_memory_to_gain(rng):
