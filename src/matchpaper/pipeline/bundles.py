@@ -38,9 +38,13 @@ class Bundles(Mapping[str, pd.DataFrame]):
             with ZipFile(path) as bundle:
                 self._homes |= {name.removesuffix(".parquet"): path for name in bundle.namelist()}
 
-    def __getitem__(self, name: str) -> pd.DataFrame:
+    def parquet(self, name: str) -> bytes:
+        """Return a table as it is stored."""
         with ZipFile(self._homes[name]) as bundle:
-            content = pa.BufferReader(bundle.read(f"{name}.parquet"))
+            return bundle.read(f"{name}.parquet")
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        content = pa.BufferReader(self.parquet(name))
         return pq.ParquetFile(content).read(use_threads=False).to_pandas(use_threads=False)
 
     def __contains__(self, name: object) -> bool:

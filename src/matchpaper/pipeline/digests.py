@@ -15,7 +15,7 @@ from matchpaper.pipeline.folder import CACHE, write_atomically
 from matchpaper.resources import PACKAGE
 
 _LIBRARIES = ("matchpaper", "numpy", "scipy", "pandas", "statsmodels", "numba", "matplotlib")
-_PLUMBING = ("pyarrow", "jinja2", "lxml", "python-calamine", "charset-normalizer")
+_PLUMBING = ("pyarrow", "jinja2", "lxml", "python-calamine", "charset-normalizer", "mplsoccer")
 # Coarse file systems give two writes within this time the same stamp.
 _SETTLING_NANOSECONDS = 2_000_000_000
 

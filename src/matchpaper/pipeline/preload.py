@@ -12,7 +12,6 @@ _MODULES = (
     "matchpaper.pipeline.launch",
     "matchpaper.pipeline.calling",
     "matchpaper.publish.theme",
-    "matplotlib.backends.backend_svg",
     "pyarrow.pandas_compat",
     "scipy.optimize",
 )

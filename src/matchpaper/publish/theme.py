@@ -9,7 +9,9 @@ import matplotlib as mpl
 import pandas as pd
 from cycler import cycler
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 
 BLUE, ORANGE, GREEN, PINK, SKY, GOLD = (
     "#0072B2",
@@ -22,6 +24,7 @@ BLUE, ORANGE, GREEN, PINK, SKY, GOLD = (
 INK, GREY, PALE = "#222222", "#777777", "#D5D5D5"
 PALETTE = (BLUE, ORANGE, GREEN, PINK, GOLD, SKY, INK, GREY)
 TEXT_WIDTH_INCHES = 6.3
+_POINTS_AN_INCH = 72
 
 # By name. Text is a file for the HTML to load, under its path.
 Figures = dict[str, Figure | str]
@@ -112,6 +115,19 @@ def save_svg(figure: Figure, path: Path) -> None:
     with warnings.catch_warnings():
         # Text stays text in the SVG, so the viewer's own fonts supply other scripts.
         warnings.filterwarnings("ignore", "Glyph .* missing")
+        _fix_layout(figure)
         figure.savefig(path, metadata={"Date": None, "Creator": None})
     svg = path.read_text("utf-8").replace("'STIXGeneral'", _FALLBACK_FONTS)
     path.write_text(svg, "utf-8")
+
+
+def _fix_layout(figure: Figure) -> None:
+    """Lay a figure out once, and round away the solver's last bits, which vary from run to run."""
+    if (engine := figure.get_layout_engine()) is None:
+        return
+    FigureCanvasSVG(figure)
+    figure.set_dpi(_POINTS_AN_INCH)
+    engine.execute(figure)
+    figure.set_layout_engine(None)
+    for axes in figure.axes:
+        axes.set_position(Bbox(axes.get_position(original=True).get_points().round(6)))

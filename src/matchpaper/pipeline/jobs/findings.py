@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from matchpaper.pipeline.bundles import Bundles, parquet_bytes
+from matchpaper.pipeline.bundles import Bundles
 from matchpaper.pipeline.calling import call_paper
 from matchpaper.pipeline.job import Job
 from matchpaper.publish.csv import to_csv
@@ -26,7 +26,7 @@ def run(job: Job) -> None:
     for name in (name for name in tables if not name.startswith("_")):
         table = tables[name]
         if len(table) > _MOST_CSV_ROWS or table.attrs.get("large"):
-            (report / "tables" / f"{name}.parquet").write_bytes(parquet_bytes(table))
+            (report / "tables" / f"{name}.parquet").write_bytes(tables.parquet(name))
         else:
             (report / "tables" / f"{name}.csv").write_bytes(to_csv(table).encode())
     sources = {"left_out": tables["left_out"], "formats": list(tables["_formats"]["format"])}
