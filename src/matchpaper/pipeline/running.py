@@ -45,6 +45,8 @@ class Task:
         text = self.log.read_text("utf-8", errors="replace") if self.log.exists() else ""
         if USER_ERROR in text:
             return text.rpartition(USER_ERROR)[2].strip()
+        if not text:
+            return "It never started. On a cluster, the scheduler's own log says why."
         lines = text.strip().splitlines()[1:] or ["It was stopped."]
         return f"{lines[-1]} (details in {self.log})"
 
