@@ -11,7 +11,7 @@ from scipy.stats import nbinom
 from matchpaper.demo.fixtures import double_round_robin
 from matchpaper.demo.play import pre_season
 from matchpaper.demo.progressions import score_progressions
-from matchpaper.models.scoring import GOAL_POINTS
+from matchpaper.laws import GOAL_POINTS
 from matchpaper.resources import DATA
 from matchpaper.stats.arrays import FloatArray
 from matchpaper.stats.beta_binomial import BetaBinomial

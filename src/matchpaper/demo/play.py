@@ -13,7 +13,7 @@ import pandas as pd
 
 from matchpaper.demo.draws import choose, gamma
 from matchpaper.demo.fixtures import double_round_robin
-from matchpaper.tables.scores import QUARTERS
+from matchpaper.laws import QUARTERS
 
 HALF_LENGTH, HALF_WIDTH, GOAL_SQUARE = 80.0, 65.0, 9.0
 _UMPIRED = ("centre_bounce", "ball_up", "throw_in")

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from matchpaper.laws import QUARTERS
 from matchpaper.tables.matches import SCORES
-from matchpaper.tables.scores import KEY, QUARTERS
+from matchpaper.tables.scores import KEY
 
 
 def score_progressions(

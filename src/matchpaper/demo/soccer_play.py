@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from matchpaper.demo.draws import choose, gamma, happens
 from matchpaper.demo.soccer_match import AWAY, HOME, Match, Place, Player
-from matchpaper.tables.soccer_types import HALF_LENGTH, HALF_WIDTH
+from matchpaper.laws import HALF_LENGTH, HALF_WIDTH
 
 _BOX_LINE, _BOX_HALF_WIDTH = 36.0, 20.16
 _GOAL, _PENALTY_SPOT, _GOAL_KICK, _CENTRE = (HALF_LENGTH, 0.0), (41.5, 0.0), (-47.0, 0.0), (0, 0)

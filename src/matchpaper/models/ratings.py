@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from matchpaper.laws import GOAL_POINTS
 from matchpaper.models.grounds import NO_EDGE, Grounds
 from matchpaper.models.outlook import Effects, Outlook, Signals, chances, expectations
-from matchpaper.models.scoring import GOAL_POINTS
 from matchpaper.stats.arrays import FloatArray, IntArray
 from matchpaper.stats.kalman import Dynamics, Filtered, Pairings, run_filter, tune
 

@@ -7,13 +7,12 @@ import numpy as np
 import pandas as pd
 from scipy import fft
 
+from matchpaper.laws import GOAL_POINTS
 from matchpaper.stats import copula
 from matchpaper.stats.arrays import FloatArray, IntArray
 from matchpaper.stats.beta_binomial import BetaBinomial, Likelihood
 from matchpaper.stats.counts import count_log_mass, upper_count
 from matchpaper.stats.moments import moments
-
-GOAL_POINTS = 6
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import inspect
 from collections import ChainMap
+from collections.abc import Callable, Mapping
 from pkgutil import resolve_name
 from typing import Any
 
@@ -28,8 +29,12 @@ def call_paper(job: Job) -> Any:
         "remember": memory,
         "tables": tables,
     }
-    offered = ChainMap[str, Any](context, tables)  # type: ignore[arg-type]
-    asked = inspect.signature(function).parameters
-    result = function(**{key: offered[key] for key in asked if key in offered})
+    result = call_by_name(function, ChainMap(context, tables))  # type: ignore[arg-type]
     memory.forget_unused()
     return result
+
+
+def call_by_name(function: Callable[..., Any], offered: Mapping[str, Any]) -> Any:
+    """Call a function with whichever of the offered values its parameters name."""
+    asked = inspect.signature(function).parameters
+    return function(**{name: offered[name] for name in asked if name in offered})

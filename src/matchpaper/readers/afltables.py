@@ -5,10 +5,10 @@ import re
 from typing import NamedTuple
 
 from matchpaper.errors import UserError
+from matchpaper.laws import GOAL_POINTS, QUARTERS
 from matchpaper.readers.match import parse_match
 from matchpaper.readers.row import Record, Row
-from matchpaper.tables.matches import POINTS_PER_GOAL, SCORES
-from matchpaper.tables.scores import QUARTERS
+from matchpaper.tables.matches import SCORES
 
 NO_PROGRESSION = "Pages with no scoring progression"
 INCONSISTENT = "Pages whose scores do not add up to their final score"
@@ -27,9 +27,9 @@ _RUNNING_SCORE = re.compile(r"(\d{1,3})\.(\d{1,3})\.\d+ - (\d{1,3})\.(\d{1,3})\.
 
 # How one score changes the home team's goals and behinds and the away team's.
 _STEPS: dict[tuple[int, ...], tuple[str, int]] = {
-    (1, 0, 0, 0): ("home", POINTS_PER_GOAL),
+    (1, 0, 0, 0): ("home", GOAL_POINTS),
     (0, 1, 0, 0): ("home", 1),
-    (0, 0, 1, 0): ("away", POINTS_PER_GOAL),
+    (0, 0, 1, 0): ("away", GOAL_POINTS),
     (0, 0, 0, 1): ("away", 1),
 }
 

@@ -2,13 +2,13 @@
 
 import pandas as pd
 
+from matchpaper.laws import HALF_LENGTH
 from matchpaper.readers import event_cells as cell
 from matchpaper.readers.columns import Columns
 from matchpaper.readers.layout import Header
 from matchpaper.readers.row import Row
 from matchpaper.tables import soccer
 from matchpaper.tables.sides import UNNAMED
-from matchpaper.tables.soccer_types import HALF_LENGTH
 
 HEADER = Header(
     required={name: [name] for name in ("id", "period", "team_id", "time", "zone", "mark")}

@@ -2,8 +2,8 @@
 
 import re
 
+from matchpaper.laws import GOAL_POINTS
 from matchpaper.readers.row import Record, Row
-from matchpaper.tables.matches import POINTS_PER_GOAL
 from matchpaper.tables.names import venue_name
 
 NO_TEAMS = "Rows with no score and a team not named, such as finals still to be decided"
@@ -85,7 +85,7 @@ def _score(row: Row, side: str) -> Score | None:
             "does not give goals, behinds and points. Write it like 12.14.86 or 12.14 (86), "
             f"or add the columns {side}_goals and {side}_behinds",
         )
-    if points != (expected := POINTS_PER_GOAL * score[0] + score[1]):
+    if points != (expected := GOAL_POINTS * score[0] + score[1]):
         raise row.bad(
             total,
             f"disagrees with {score[0]} goals and {score[1]} behinds, which make {expected} "

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import pandas as pd
 
+from matchpaper.laws import GOAL_POINTS, QUARTERS
 from matchpaper.readers import afltables, plain
 from matchpaper.readers.columns import Columns
 from matchpaper.readers.content import is_page, load
 from matchpaper.readers.layout import Header, find_tables
 from matchpaper.readers.match import describe_match
 from matchpaper.readers.row import Row, to_frame
-from matchpaper.tables.matches import POINTS_PER_GOAL
 from matchpaper.tables.names import identity, letters, team_name
-from matchpaper.tables.scores import COLUMNS, QUARTERS
+from matchpaper.tables.scores import COLUMNS
 
 _DTYPES = COLUMNS | {"format": "str"}
 _PERIOD = re.compile(r"(?:q|qtr|quarter)?([1-9])(?:st|nd|rd|th|[.,]0+)?(?:q|qtr|quarter)?")
@@ -24,7 +24,7 @@ _HOURS = re.compile(r".*\d:\d\d:00.*")
 _SECONDS = re.compile(r"(\d{1,4}(?:[.,]\d\d?)?)s?")
 _THOUSANDS = re.compile(r"(?<=^\d),(?=\d{3}\b)")
 _POINTS = {
-    POINTS_PER_GOAL: re.compile(r"g|goal|6(?:[.,]0+)?"),
+    GOAL_POINTS: re.compile(r"g|goal|6(?:[.,]0+)?"),
     1: re.compile(r"b|(?:rushed)?behind|rushed|point|1(?:[.,]0+)?"),
 }
 

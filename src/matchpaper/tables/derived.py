@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from matchpaper.tables.matches import POINTS_PER_GOAL
+from matchpaper.laws import GOAL_POINTS
 
 
 def with_outcomes(played: pd.DataFrame) -> pd.DataFrame:
@@ -11,7 +11,7 @@ def with_outcomes(played: pd.DataFrame) -> pd.DataFrame:
     home, away = (
         played[[f"{side}_goals", f"{side}_behinds"]].to_numpy("int64") for side in ("home", "away")
     )
-    margin = (home - away) @ [POINTS_PER_GOAL, 1]
+    margin = (home - away) @ [GOAL_POINTS, 1]
     shots = {"home_shots": home.sum(axis=1), "away_shots": away.sum(axis=1)}
     return played.assign(**shots, margin=margin, outcome=(np.sign(margin) + 1) / 2)
 

@@ -12,8 +12,8 @@ from functools import cache
 import pandas as pd
 
 from matchpaper.errors import UserError
+from matchpaper.laws import GOAL_POINTS
 from matchpaper.tables import merging
-from matchpaper.tables.matches import POINTS_PER_GOAL
 from matchpaper.tables.merging import Merged
 from matchpaper.tables.names import tidy
 from matchpaper.tables.sides import settle, sides
@@ -21,7 +21,7 @@ from matchpaper.tables.sides import settle, sides
 CHAINS_CSV, CHAINS_JSON, PLAIN = "chains_csv", "chains_json", "plain"
 FINALS = ["home_final", "away_final"]
 POSITIONS = ["x", "y", "end_x", "end_y"]
-AFL_POINTS = {"goal": POINTS_PER_GOAL, "behind": 1}
+AFL_POINTS = {"goal": GOAL_POINTS, "behind": 1}
 COLUMNS = {
     "match": "str",
     "date": "datetime64[us]",

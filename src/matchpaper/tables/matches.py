@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from matchpaper.laws import GOAL_POINTS
 from matchpaper.tables import merging
 from matchpaper.tables.merging import Merged
 from matchpaper.tables.names import FINALS
@@ -17,7 +18,6 @@ COLUMNS = {
     **dict.fromkeys(SCORES, "Int64"),
     "squiggle_id": "Int64",
 }
-POINTS_PER_GOAL = 6
 
 # Whom to believe about the date, round, venue and home team: published sources before typed tables,
 # but bg3 last because it lists the winner of a final first, which gives away the result.
@@ -65,7 +65,7 @@ def _follow_rounds(rows: pd.DataFrame) -> pd.DataFrame:
         rows[~rows["unplayed"]], on=["season", "round", "pair"], suffixes=("_fixture", "")
     )
     delay = both["date"] - both["date_fixture"]
-    margin = POINTS_PER_GOAL * (both["home_goals"] - both["away_goals"])
+    margin = GOAL_POINTS * (both["home_goals"] - both["away_goals"])
     margin += both["home_behinds"] - both["away_behinds"]
     replay = both["round"].isin(FINALS) & margin.eq(0) & (delay < pd.Timedelta(0))
     other_id = both["squiggle_id"].ne(both["squiggle_id_fixture"]).fillna(False)

@@ -3,12 +3,12 @@
 import pandas as pd
 
 from matchpaper.errors import UserError
+from matchpaper.laws import GOAL_POINTS
 from matchpaper.tables import joins, merging
 from matchpaper.tables import matches as matches_table
-from matchpaper.tables.matches import POINTS_PER_GOAL, SCORES
+from matchpaper.tables.matches import SCORES
 from matchpaper.tables.merging import Merged
 
-QUARTERS = 4
 MATCH = {
     "date": "datetime64[us]",
     "season": "int64",
@@ -61,7 +61,7 @@ def merge(rows: pd.DataFrame) -> Merged:
 
 def final_results(scores: pd.DataFrame) -> pd.DataFrame:
     """Return the canonical table of matches that the scores add up to, extra time included."""
-    home, goal = scores["side"] == "home", scores["points"] == POINTS_PER_GOAL
+    home, goal = scores["side"] == "home", scores["points"] == GOAL_POINTS
     kinds = (home & goal, home & ~goal, ~home & goal, ~home & ~goal)
     counted = scores.assign(**dict(zip(SCORES, kinds, strict=True)))
     totals = counted.groupby(KEY, as_index=False).agg(
@@ -134,5 +134,5 @@ def _require_same_scores(rows: pd.DataFrame) -> None:
 
 
 def _describe(score: pd.Series) -> str:
-    kind = "goal" if score["points"] == POINTS_PER_GOAL else "behind"
+    kind = "goal" if score["points"] == GOAL_POINTS else "behind"
     return f"a {kind} to {score[score['side']]} at {score['seconds']:g} s"

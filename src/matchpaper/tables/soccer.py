@@ -6,10 +6,11 @@ from collections.abc import Iterator
 import pandas as pd
 
 from matchpaper.errors import UserError
+from matchpaper.laws import HALF_LENGTH
 from matchpaper.tables import events, merging, soccer_feeds, soccer_play
 from matchpaper.tables.merging import Merged
 from matchpaper.tables.sides import sides
-from matchpaper.tables.soccer_types import HALF_LENGTH, POINTS, SHOOT_OUT, SHOTS
+from matchpaper.tables.soccer_types import POINTS, SHOOT_OUT, SHOTS
 
 PLAIN, MARKS = "plain_soccer", "marks"
 FORMATS = (PLAIN, MARKS, *soccer_feeds.FORMATS)

@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from matchpaper.laws import HALF_LENGTH
 from matchpaper.tables.events import POSITIONS
 from matchpaper.tables.sides import sides
-from matchpaper.tables.soccer_types import CHANGES, HALF_LENGTH, OFF_THE_BALL, PASSES, SHOTS
+from matchpaper.tables.soccer_types import CHANGES, OFF_THE_BALL, PASSES, SHOTS
 
 # Less is the error in placing two events. More, or a longer wait, means that events are missing.
 CARRY_METRES = (3.0, 60.0)

@@ -2,7 +2,6 @@
 
 import pandas as pd
 
-HALF_LENGTH, HALF_WIDTH = 52.5, 34.0
 SHOOT_OUT = 5
 POINTS = {"goal": 1}
 

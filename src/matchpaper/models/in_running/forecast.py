@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from matchpaper.laws import QUARTERS
 from matchpaper.stats.arrays import FloatArray
 
-QUARTERS, STEPS_A_QUARTER = 4, 50
+STEPS_A_QUARTER = 50
 STEPS = QUARTERS * STEPS_A_QUARTER
 LEVELS = np.arange(1, 100) / 100
 _BATCH_MATCHES = 10

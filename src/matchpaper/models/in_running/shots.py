@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from matchpaper.models.in_running.forecast import QUARTERS, Forecast, States
+from matchpaper.laws import QUARTERS
+from matchpaper.models.in_running.forecast import Forecast, States
 from matchpaper.models.in_running.remainder import forecast_remainder
 from matchpaper.stats.arrays import FloatArray
 

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from matchpaper.models.in_running.forecast import QUARTERS, STEPS, STEPS_A_QUARTER
+from matchpaper.laws import QUARTERS
+from matchpaper.models.in_running.forecast import STEPS, STEPS_A_QUARTER
 from matchpaper.stats.arrays import FloatArray, IntArray
 
 # A quarter of 20 minutes' playing time lasts about 30 on the clock.

@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from matchpaper.laws import PITCH_LENGTH, PITCH_WIDTH
 from matchpaper.models.possession.actions import SET_PIECES
 from matchpaper.stats.arrays import FloatArray, IntArray
-
-LENGTH, WIDTH = 105, 68  # metres
 
 
 class Grid(NamedTuple):
@@ -44,8 +43,8 @@ class Grid(NamedTuple):
 
     def state_of(self, actions: pd.DataFrame) -> IntArray:
         """Return the state in which each action starts."""
-        band = _slot(actions["x"].to_numpy() / LENGTH, self.along)
-        lane = _slot(actions["y"].to_numpy() / WIDTH, self.across)
+        band = _slot(actions["x"].to_numpy() / PITCH_LENGTH, self.along)
+        lane = _slot(actions["y"].to_numpy() / PITCH_WIDTH, self.across)
         set_piece = actions["set_piece"].to_numpy(np.int64)
         return np.where(set_piece < 0, self.cells[band, lane], self.zones + set_piece)
 

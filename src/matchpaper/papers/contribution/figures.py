@@ -7,8 +7,8 @@ from matplotlib.colors import CenteredNorm, LinearSegmentedColormap, Normalize, 
 from matplotlib.figure import Figure
 from mplsoccer import Pitch
 
+from matchpaper.laws import PITCH_LENGTH, PITCH_WIDTH
 from matchpaper.models.possession.actions import PARTS
-from matchpaper.models.possession.zones import LENGTH, WIDTH
 from matchpaper.papers.contribution.comparison import leading_chain
 from matchpaper.papers.contribution.pitch import FEWEST_TO_MAP, GRID
 from matchpaper.papers.interface import Tables
@@ -50,11 +50,14 @@ def figures(tables: Tables) -> Figures:
 def _pitch_map(axes: Axes, percent: pd.Series, norm: Normalize, title: str) -> None:
     """Shade and label the zones, given a value for each in order."""
     Pitch(
-        "custom", pitch_length=LENGTH, pitch_width=WIDTH, line_color="#BBBBBB", linewidth=0.6,
-        line_zorder=2, pad_left=1, pad_right=1, pad_top=1, pad_bottom=1,
+        "custom", pitch_length=PITCH_LENGTH, pitch_width=PITCH_WIDTH, line_color="#BBBBBB",
+        linewidth=0.6, line_zorder=2, pad_left=1, pad_right=1, pad_top=1, pad_bottom=1,
     ).draw(axes)  # fmt: skip
     diverging = isinstance(norm, CenteredNorm)
-    x, y = np.linspace(0, LENGTH, GRID.along + 1), np.linspace(0, WIDTH, GRID.across + 1)
+    x, y = (
+        np.linspace(0, PITCH_LENGTH, GRID.along + 1),
+        np.linspace(0, PITCH_WIDTH, GRID.across + 1),
+    )
     cells = percent.to_numpy(float)[GRID.cells]
     axes.pcolormesh(x, y, cells.T, norm=norm, cmap=_SIGNED if diverging else _RISING)
     for band, lane in np.argwhere(np.isfinite(cells)):

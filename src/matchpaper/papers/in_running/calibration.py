@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from matchpaper.models.in_running.forecast import QUARTERS, STEPS, STEPS_A_QUARTER, home_result
+from matchpaper.laws import QUARTERS
+from matchpaper.models.in_running.forecast import STEPS, STEPS_A_QUARTER, home_result
 from matchpaper.papers.in_running.paper import Settings
 from matchpaper.papers.in_running.paths import gather
 from matchpaper.papers.interface import Tables

@@ -10,7 +10,8 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 
-from matchpaper.models.in_running.forecast import QUARTERS, STEPS, STEPS_A_QUARTER, home_result
+from matchpaper.laws import QUARTERS
+from matchpaper.models.in_running.forecast import STEPS, STEPS_A_QUARTER, home_result
 from matchpaper.papers.in_running.calibration import PARTS
 from matchpaper.papers.in_running.explorer import explorer_files
 from matchpaper.papers.in_running.one_season import SEGMENT_STEPS

@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from matchpaper.laws import HALF_LENGTH
 from matchpaper.models.point_process.marks import TYPES
 from matchpaper.stats.grouping import clock_tick
 from matchpaper.tables.sides import sides
-from matchpaper.tables.soccer_types import HALF_LENGTH, OFF_THE_BALL, PASSES, SHOTS
+from matchpaper.tables.soccer_types import OFF_THE_BALL, PASSES, SHOTS
 
 # A ball is out this long after its last touch, plus its flight to the line.
 OUT_SECONDS, OUT_METRES_A_SECOND = 1.0, 15.0

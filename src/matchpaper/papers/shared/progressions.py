@@ -3,7 +3,8 @@
 import pandas as pd
 from scipy.special import ndtri
 
-from matchpaper.models.in_running.forecast import QUARTERS, States
+from matchpaper.laws import QUARTERS
+from matchpaper.models.in_running.forecast import States
 from matchpaper.models.in_running.states import match_states, regulation_clock
 from matchpaper.papers.coverage import Coverage
 from matchpaper.papers.interface import Tables

@@ -20,7 +20,7 @@ def run(job: Job) -> None:
     _rows, *bundles = (path for path in job.inputs if path.is_file())
     report = job.outputs[0]
     (report / "tables").mkdir(parents=True, exist_ok=True)
-    findings = json.dumps(_plain(call_paper(job)), indent=1, ensure_ascii=False, allow_nan=False)
+    findings = json.dumps(plain(call_paper(job)), indent=1, ensure_ascii=False, allow_nan=False)
     (report / "findings.json").write_text(findings + "\n", encoding="utf-8")
     tables = Bundles(*bundles)
     for name in (name for name in tables if not name.startswith("_")):
@@ -30,23 +30,23 @@ def run(job: Job) -> None:
         else:
             (report / "tables" / f"{name}.csv").write_bytes(to_csv(table).encode())
     sources = {"left_out": tables["left_out"], "formats": list(tables["_formats"]["format"])}
-    (report / ".sources.json").write_text(json.dumps(_plain(sources)))
+    (report / ".sources.json").write_text(json.dumps(plain(sources)))
     (report / ".stamp").write_text(job.spec["stamp"])
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     """Convert to what strict JSON holds: dates as text, NaN as null, infinity as "Infinity"."""
     match value:
         case pd.DataFrame():
-            return _plain(value.to_dict("records"))
+            return plain(value.to_dict("records"))
         case dict() | pd.Series():
-            return {str(key): _plain(item) for key, item in value.items()}
+            return {str(key): plain(item) for key, item in value.items()}
         case list() | tuple() | np.ndarray():
-            return [_plain(item) for item in value]
+            return [plain(item) for item in value]
         case pd.Timestamp():
             return value.date().isoformat()
         case np.generic():
-            return _plain(value.item())
+            return plain(value.item())
         case float() if math.isinf(value):
             return json.dumps(value)
         case _:

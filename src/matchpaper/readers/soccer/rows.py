@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from kloppy.domain import CoordinateSystem, VerticalOrientation
 
+from matchpaper.laws import HALF_LENGTH, HALF_WIDTH
 from matchpaper.readers.row import Record, to_frame
 from matchpaper.readers.soccer.actions import Action
 from matchpaper.stats.arrays import FloatArray
 from matchpaper.tables.events import POSITIONS
 from matchpaper.tables.soccer_feeds import COLUMNS, HEADER, SQUAD
-from matchpaper.tables.soccer_types import HALF_LENGTH, HALF_WIDTH
 
 # Metres from the centre of the goal line, the goal area, the penalty spot and the penalty area.
 _ALONG = -HALF_LENGTH + np.array([0, 5.5, 11, 16.5])
