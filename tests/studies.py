@@ -10,7 +10,6 @@ import numpy as np
 import yaml
 
 from matchpaper.demo.afl import simulate_league
-from matchpaper.papers.catalogue import catalogue
 
 MATCHPAPER = [sys.executable, "-m", "matchpaper"]
 QUICK_SCORING = {"test_from": 2023, "resamples": 50, "games": 10_000}
@@ -77,17 +76,6 @@ def published(folder):
         and path.relative_to(results).parts[0]
         not in ("logs", ".cache", ".snakemake", "changes.html")
     }
-
-
-def reference_study(reference, folder, competition, paper):
-    """Write a study of one of the reference study's papers."""
-    details = yaml.safe_load((reference / "study.yaml").read_bytes())["competitions"][competition]
-    kinds = [
-        kind for kind in catalogue()[paper].requires + catalogue()[paper].accepts if kind in details
-    ]
-    kept = {key: details[key] for key in ("name", "sport", "provider") if key in details}
-    kept |= {kind: str(reference / details[kind]) for kind in kinds}
-    return write_study(folder, {competition: kept | {"papers": {paper: details["papers"][paper]}}})
 
 
 def private_copy(folder):

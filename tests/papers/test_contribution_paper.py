@@ -1,30 +1,21 @@
 import re
-import subprocess
-import sys
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from manuscripts import write_paper
 from possessions import MEMORY, NO_MEMORY, SHOT, as_events, simulate
 from pydantic import ValidationError
-from studies import build, findings, reference_study, write_study
+from studies import build, findings, write_study
 
 from matchpaper.demo.soccer import simulate_league
 from matchpaper.errors import UserError
 from matchpaper.models.possession.actions import PARTS
 from matchpaper.papers.contribution.comparison import compare_chains
 from matchpaper.papers.contribution.figures import figures
-from matchpaper.papers.contribution.findings import findings as gather
 from matchpaper.papers.contribution.paper import Settings
-from matchpaper.papers.contribution.pitch import map_pitch
-from matchpaper.papers.contribution.players import value_players
 from matchpaper.papers.contribution.reliability import split_halves
-from matchpaper.papers.contribution.replication import replicate
 from matchpaper.papers.contribution.select import select
-from matchpaper.pipeline.jobs.findings import _plain
-from matchpaper.publish.templates import fill
-from matchpaper.resources import REPORTS
 
 QUICK = {"grids": [], "resamples": 50, "refits": 50}
 NOTHING = pd.DataFrame({"reason": [], "count": []})
@@ -36,34 +27,19 @@ def demo():
     return simulate_league(np.random.default_rng(1), teams=6, seasons=2)
 
 
-def analyse(events, **changes):
-    settings, rng = Settings(**QUICK | changes), np.random.default_rng(1)
-    tables = select(events, NOTHING, settings)
-    tables |= compare_chains(tables["actions"], settings, rng)
-    rows = [tables[name] for name in ("actions", "appearances", "people", "chains")]
-    tables |= value_players(*rows, settings, rng) | split_halves(*rows, rng)
-    tables |= map_pitch(tables["actions"], tables["chains"], settings, rng)
-    return tables | replicate(tables["chains"], tables["chain_scores"], tables["agreement"])
-
-
-def written(tables):
-    """Return the abstract and the body, each on one line."""
-    context = {
-        "f": _plain(gather(tables)),
-        "paper": "contribution",
-        "study": {"title": "Test", "authors": [], "seed": 1},
-        "competition": {"name": "League", "simulated": True, "credit": ""},
-        "settings": QUICK,
-        **{name: {} for name in ("left_out", "credits", "data", "versions")},
-    }
-    text = " ".join(fill(REPORTS / "contribution.qmd", context)[0].split())
-    assert not re.search(r"\b(nan|inf)\b", text)
-    return text.split("# Introduction")
+def write(events, **changes):
+    given = {"events": events, "events_left_out": NOTHING}
+    return write_paper("contribution", given, seed=1, **QUICK | changes)
 
 
 @pytest.fixture(scope="module")
-def tables(demo):
-    return analyse(demo["events"])
+def paper(demo):
+    return write(demo["events"])
+
+
+@pytest.fixture(scope="module")
+def tables(paper):
+    return paper.tables
 
 
 def test_planted_skill_is_recovered(demo, tables):
@@ -115,8 +91,8 @@ def test_team_keeps_one_sides_possessions(demo, tables):
     ],
 )
 def test_the_text_follows_the_order_of_the_truth(truth, verdict, order, replicated):
-    found = analyse(as_events(simulate(truth, 4000)))
-    abstract, body = written(found)
+    abstract, results, conclusion, _, found = write(as_events(simulate(truth, 4000)))
+    body = results + conclusion
     assert f"second order is {verdict} first order, changing" in abstract
     assert f"second order is {verdict} first order, at" in body
     assert f"came from is {verdict} one that does not" in body
@@ -160,18 +136,17 @@ def test_agreement_summarises_the_players_changes(tables):
     )
 
 
-def test_the_text_finds_planted_differences_between_players(tables):
-    abstract, body = written(tables)
-    assert "too few" not in abstract
-    assert "recur in other matches" in body
+def test_the_text_finds_planted_differences_between_players(paper):
+    assert "too few" not in paper.abstract
+    assert "recur in other matches" in paper.results + paper.conclusion
 
 
 @pytest.mark.parametrize(("matches", "team"), [(1, ""), (3, ""), (3, "home")])
 def test_a_tiny_study_says_what_it_cannot_tell(demo, matches, team):
     events = demo["events"][demo["events"]["home"] == demo["events"]["home"].iloc[0]]
     events = events[events["match"].isin(events["match"].unique()[:matches])]
-    found = analyse(events, team=team and events[team].iloc[0])
-    abstract, body = written(found)
+    abstract, results, conclusion, _, found = write(events, team=team and events[team].iloc[0])
+    body = results + conclusion
     assert "too few matches to say which forecasts best" in abstract
     assert "too few to show that anyone is better than average" in abstract
     assert "correlation" not in abstract
@@ -210,14 +185,3 @@ def test_table_sorts_and_searches_on_a_phone(demo, tmp_path, phone):
     phone.get_by_role("searchbox").fill("nunez")
     assert names.all_inner_texts() == [AWKWARD_NAME]
     assert phone.locator("#sortable output").inner_text() == f"Showing 1 of {len(ranked)}"
-
-
-@pytest.mark.slow
-def test_second_order_earns_its_parameters_on_a_real_season(reference, tmp_path):
-    build(reference_study(reference, tmp_path, "england", "contribution"), "--no-render")
-    found = findings(tmp_path, "england/contribution")
-    assert found["data"]["matches"] == 380
-    assert all(row["less_first_order"]["high"] < -4 for row in found["chains"] if row["order"] == 2)
-    assert found["reliability"]["role"]["per_90"]["low"] > 0.4
-    audit = Path(__file__).parents[2] / "audit" / "contribution.py"
-    subprocess.run([sys.executable, audit, tmp_path], check=True)

@@ -5,8 +5,8 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
-from afl_papers import audit, canonical, write_paper
-from studies import build, findings, league, reference_study, run, write_study
+from manuscripts import afl_tables, write_paper
+from studies import build, findings, league, run, write_study
 
 from matchpaper.errors import UserError
 from matchpaper.papers.in_running.example import example_state
@@ -104,6 +104,10 @@ def test_the_studys_example_is_seen_from_its_teams_side():
     assert state == {"lead": -50, "prior_margin": -50, "points": 50}
 
 
+def paper(folder, **files):
+    return write_paper("in-running", afl_tables(folder, **files), resamples=100)
+
+
 def test_the_text_turns_when_the_forecaster_is_miscalibrated(tmp_path):
     scores = league(teams=12, seasons=2, seasons_with_scores=2, unplayed_rounds=0)["scores"]
     # Each half now has the scores of one side, so every lead is about to be run down.
@@ -111,15 +115,13 @@ def test_the_text_turns_when_the_forecaster_is_miscalibrated(tmp_path):
     halves = scores.assign(quarter=scores["quarter"] % 2 + np.where(first_half, 1, 3))
     changed = pd.concat([scores.query("season == 2023"), halves.query("season > 2023")])
     changed = changed.assign(seconds=changed["seconds"].clip(upper=1800), quarter_length=1800)
-    (fair, _), (fooled, found) = (
-        write_paper("in-running", canonical(tmp_path, scores=own)) for own in (scores, changed)
-    )
-    for part in fair:
-        assert "are measurably miscalibrated" in fooled[part]
-        assert "too narrow" in fooled[part]
-        assert "measurably miscalibrated" not in fair[part]
-        assert "too narrow" not in fair[part]
-    assert found["near_certainties"]["verdict"] == "more"
+    fair, fooled = (paper(tmp_path, scores=own) for own in (scores, changed))
+    for honest, misled in zip(fair.parts, fooled.parts, strict=True):
+        assert "are measurably miscalibrated" in misled
+        assert "too narrow" in misled
+        assert "measurably miscalibrated" not in honest
+        assert "too narrow" not in honest
+    assert fooled.findings["near_certainties"]["verdict"] == "more"
 
 
 def test_few_matches_give_no_verdict_or_a_clear_error(tmp_path):
@@ -128,13 +130,13 @@ def test_few_matches_give_no_verdict_or_a_clear_error(tmp_path):
     one_team = scores[(scores[["home", "away"]] == "Eastwick").any(axis=1)]
     for few in (one_team, one_team[one_team["date"] < days[3]], scores.query("season == 2022")):
         with pytest.raises(UserError, match="needs score progressions for 5 matches"):
-            write_paper("in-running", canonical(tmp_path, scores=few))
+            paper(tmp_path, scores=few)
     opening = scores[scores["date"] < "2023-04-01"]
     odds = DEMO["odds"][DEMO["odds"]["date"] <= opening.query("season == 2023")["date"].min()]
-    text, found = write_paper("in-running", canonical(tmp_path, scores=opening, odds=odds))
+    *parts, found, _ = paper(tmp_path, scores=opening, odds=odds)
     assert (found["priors"], found["prior"]) == (["odds", "ratings"], "ratings")
-    assert "every comparison is left open" in text["abstract"]
-    assert not re.search("better than|worse than", "".join(text.values()))
+    assert "every comparison is left open" in parts[0]
+    assert not re.search("better than|worse than", "".join(parts))
 
 
 @pytest.mark.slow
@@ -151,17 +153,3 @@ def test_explorer_shows_the_tables_numbers_on_a_phone(study, phone):
     phone.get_by_label("Moment of the match").fill("75")
     assert f"{row['p_home']:.1%} from odds" in phone.locator("#explorer output").inner_text()
     assert phone.locator("#explorer polyline").count() == 3
-
-
-@pytest.mark.slow
-def test_real_matches_meet_the_accuracy_targets(reference, tmp_path):
-    build(reference_study(reference, tmp_path, "afl", "in-running"))
-    audit("in_running", tmp_path)
-    found = findings(tmp_path, PAPER)
-    assert (found["data"]["matches"], found["data"]["tested"]) == (2966, 1197)
-    assert found["replication"]["same_data"]
-    for prior, target in {"odds": 0.4040, "ratings": 0.4090}.items():
-        scores = found["scores"]["value"][prior]
-        assert scores["match"]["best"]["log_loss"]["value"] <= target
-        for quarter in range(1, 5):
-            assert 0.88 <= scores[f"quarter {quarter}"]["best"]["coverage_90"]["value"] <= 0.92

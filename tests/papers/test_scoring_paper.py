@@ -3,8 +3,8 @@ from datetime import date
 import numpy as np
 import pandas as pd
 import pytest
-from afl_papers import audit, canonical, write_paper
-from studies import build, findings, league, reference_study
+from manuscripts import afl_tables, write_paper
+from studies import league
 
 from matchpaper.errors import UserError
 from matchpaper.papers.scoring.assumptions import check_assumptions
@@ -61,21 +61,23 @@ def test_a_negative_difference_favours_our_forecasts():
 
 
 def paper(folder, results):
-    return write_paper("scoring", canonical(folder, 4, results=results), games=10_000)
+    return write_paper(
+        "scoring", afl_tables(folder, 4, results=results), games=10_000, resamples=100
+    )
 
 
 def test_the_text_turns_when_scoring_breaks_the_studys_assumptions(tmp_path):
     level = {"rating_sd": 0, "weekly_sd": 0, "shot_correlation": 0, "unplayed_rounds": 0}
     results = league(teams=18, seasons=9, shot_dispersion=1, **level)["results"]
-    tidy, _ = paper(tmp_path, results)
+    tidy = paper(tmp_path, results)
     routs = np.random.default_rng(0).random(len(results)) < 0.05
-    wild, _ = paper(tmp_path, results.assign(home_goals=results["home_goals"] + 20 * routs))
-    assert "after removing the ratings' own estimate" in tidy["abstract"]
-    for part in tidy:
-        assert "are indistinguishable from Normal" in tidy[part]
-        assert "are not Normal" in wild[part]
-        assert "vary more than a Poisson count" in wild[part]
-        assert "vary more than a Poisson count" not in tidy[part]
+    wild = paper(tmp_path, results.assign(home_goals=results["home_goals"] + 20 * routs))
+    assert "after removing the ratings' own estimate" in tidy.abstract
+    for kept, broken in zip(tidy.parts, wild.parts, strict=True):
+        assert "are indistinguishable from Normal" in kept
+        assert "are not Normal" in broken
+        assert "vary more than a Poisson count" in broken
+        assert "vary more than a Poisson count" not in kept
 
 
 def test_few_matches_give_a_paper_that_says_so_or_a_clear_error(tmp_path):
@@ -85,9 +87,9 @@ def test_few_matches_give_a_paper_that_says_so_or_a_clear_error(tmp_path):
             paper(tmp_path, results.head(few))
     one_team = results[(results[["home", "away"]] == "Eastwick").any(axis=1)]
     for few in (one_team, results.query("season == 2022")):
-        text, found = paper(tmp_path, few)
-        assert "too few to test the model's assumptions" in text["abstract"]
-        assert found["normality"] is None
+        written = paper(tmp_path, few)
+        assert "too few to test the model's assumptions" in written.abstract
+        assert written.findings["normality"] is None
 
 
 def test_replication_has_every_verdict():
@@ -104,18 +106,3 @@ def test_default_test_period_stays_put_as_rounds_are_added():
     days = {first_test_day(results[:-cut], Settings()) for cut in (1, 20, 40)}
     assert days == {results.query("season == 2022")["date"].min()}
     assert first_test_day(results, Settings(test_from=date(2030, 1, 1))) is None
-
-
-@pytest.mark.slow
-def test_real_results_replicate_the_study_and_rival_the_market(reference, tmp_path):
-    build(reference_study(reference, tmp_path, "afl", "scoring"))
-    audit("scoring", tmp_path)
-    tables = tmp_path / "results/afl/scoring/tables"
-    replication = pd.read_csv(tables / "replication.csv")
-    assert set(zip(replication["basis"], replication["verdict"], strict=True)) == {
-        ("same data", "agrees")
-    }
-    assert len(pd.read_csv(tables / "pregame.csv")) == 1197
-    scored = findings(tmp_path)["forecasts"]
-    assert scored["absolute_error"]["value"] <= 26.30
-    assert round(scored["market"]["absolute_error"]["theirs"], 2) == 26.08

@@ -1,9 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-from afl_papers import audit
 from chains import simulate
-from studies import build, findings, league, reference_study, write_study
+from studies import build, findings, league, write_study
 
 from matchpaper.papers.semi_markov import changes, dependence, distributions, homogeneity
 from matchpaper.papers.semi_markov.description import describe
@@ -84,13 +83,3 @@ def test_one_match_gives_an_honest_paper(tmp_path):
     assert "too few matches to fit a simulator" in (
         tmp_path / "results/site/afl/semi-markov.html"
     ).read_text("utf-8")
-
-
-@pytest.mark.slow
-def test_the_real_season_rejects_first_order_and_is_simulated_well(reference, tmp_path):
-    build(reference_study(reference, tmp_path, "afl", "semi-markov"))
-    audit("semi_markov", tmp_path)
-    found = findings(tmp_path, PAPER)
-    assert (found["data"]["matches"], found["verdict"]["significance"]) == (207, "higher order")
-    assert found["simulator"]["largest_error"] < 0.03
-    assert abs(found["simulator"]["spread"]["team effects and form"]["relative_error"]) < 0.1

@@ -1,21 +1,12 @@
 """The paper's words follow its data: opposite answers and tiny studies, without a build."""
 
-import html
-import inspect
-import re
-from importlib import import_module
-
 import numpy as np
 import pandas as pd
 import pytest
 from chains import simulate
+from manuscripts import write_paper
 
 from matchpaper.demo.soccer import simulate_league
-from matchpaper.papers.semi_markov.paper import PAPER, Settings
-from matchpaper.papers.settings import League
-from matchpaper.pipeline.jobs.findings import _plain
-from matchpaper.publish.templates import fill
-from matchpaper.resources import REPORTS
 from matchpaper.tables.events import COLUMNS
 from matchpaper.tables.merging import tally
 
@@ -33,35 +24,9 @@ def invented(matches, **truth):
 
 def write(events, sport="afl", **settings):
     """Return the abstract, results and conclusion as plain text, and the findings."""
-    settings = Settings(**QUICK | settings)
-    context = {"settings": settings, "league": League(sport=sport), "rng": np.random.default_rng(1)}
-
-    def call(name, tables):
-        function = getattr(import_module(PAPER.module_of(name)), name)
-        offered = tables | context | {"tables": tables}
-        return function(**{key: offered[key] for key in inspect.signature(function).parameters})
-
     events = events.reindex(columns=list(COLUMNS)).astype(COLUMNS)
-    tables = rows = call("select", {"events": events, "events_left_out": tally({})})
-    for step in PAPER.steps:
-        tables = tables | call(step.name, tables | rows)
-    found = _plain(call("findings", tables))
-    about = {
-        "study": {"title": "Test", "authors": [], "seed": 1},
-        "competition": {
-            "name": "",
-            "sport": sport,
-            "simulated": True,
-            "credit": "",
-            "neutral": False,
-        },
-        "settings": settings.model_dump(mode="json"),
-    }
-    about |= {"f": found, "paper": "", "left_out": [], "credits": [], "data": {}, "versions": {}}
-    text = " ".join(html.unescape(fill(REPORTS / "semi-markov.qmd", about)[0]).split())
-    assert not re.search(r"\b(nan|inf|None(?! is))\b|[a-z] [,.]", text)
-    abstract, _, results, conclusion = re.split("# (?:Introduction|Results|Conclusion)", text)
-    return abstract, results, conclusion, found
+    given = {"events": events, "events_left_out": tally({})}
+    return write_paper("semi-markov", given, sport=sport, seed=1, **QUICK | settings)[:4]
 
 
 @pytest.mark.parametrize(
