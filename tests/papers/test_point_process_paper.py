@@ -55,3 +55,4 @@ def test_two_matches_give_no_verdict():
     assert "too few to say whether event times cluster" in parts[0]
     assert not re.search("better than|worse than|improve|Conversion", "".join(parts))
     assert found["replication"]["rows"] == []
+    assert "an interval on none of its claims" in parts[1]
