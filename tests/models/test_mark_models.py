@@ -134,6 +134,32 @@ def test_screening_finds_a_planted_rule_and_its_mirror_image() -> None:
     assert kept.sum() == 6
 
 
+def test_support_counts_an_event_once_however_often_a_mark_came_before_it():
+    marks = pd.DataFrame({"mark": [2, 2, 2, 4], "zone": 1, "sequence": 0})
+    assert rules.support(marks, 5)[2, 1, [2, 4]].tolist() == [2, 1]
+
+
+def test_screening_passes_over_a_common_pair_that_is_rarer_than_chance():
+    # A side makes half of all passes, but only a quarter of those that follow its own.
+    marks = pd.DataFrame({"mark": [2, 17, 2, 17, 2, 2, 17, 17] * 20, "zone": 1, "sequence": 0})
+    kept = rules.screen(marks, window=1, count=30)
+    assert np.argwhere(kept[:15, 1]).tolist() == [[2, 17]]
+
+
+def test_each_chain_is_the_posterior_mean_of_its_row():
+    marks = pd.DataFrame(
+        {
+            "mark": [2, 2, 2, 2, 4],
+            "zone": [1, 1, 2, 2, 2],
+            "seconds": [0, 1, 2, 3, 9],
+            "sequence": 0,
+        }
+    )
+    shot = {name: chain.log_densities(marks)[-1] for name, chain in fit_chains(marks).items()}
+    expected = {"markov": 2 / 34, "markov_zone": 2 / 33, "markov_gap": (1 + 30 * 2 / 33) / 31}
+    assert {name: np.exp(log) for name, log in shot.items()} == pytest.approx(expected)
+
+
 def test_parameters_are_recovered_from_simulated_play_with_honest_intervals() -> None:
     events, rng = noise(3000), np.random.default_rng(5)
     plan = design(events, MATCHES, Form("matrix", 3, 30, ability_sd=0.3))
@@ -147,6 +173,21 @@ def test_parameters_are_recovered_from_simulated_play_with_honest_intervals() ->
         assert np.corrcoef(fit.mode[blocks == block], truth[blocks == block])[0, 1] > least
     assert fit.mode[blocks == "strength"] == pytest.approx(truth[blocks == "strength"], abs=0.25)
     assert (np.abs(errors) < 1.96).mean() == pytest.approx(0.95, abs=0.04)
+
+
+def test_the_laplace_precision_is_the_curvature_of_the_posterior():
+    marks = noise(1000)
+    fit = fit_marks(design(marks, MATCHES, Form("matrix", 2, 1, neutral=True)), marks, MATCHES)
+    posterior, root = Posterior(fit.design, marks, MATCHES), laplace_root(fit, marks, MATCHES)
+    steps = np.random.default_rng(7).standard_normal((20, len(root))) / 100
+    falls = [
+        (posterior(fit.mode - root @ z)[1] - posterior(fit.mode + root @ z)[1])
+        @ root
+        @ z
+        / (2 * z @ z)
+        for z in steps
+    ]
+    assert np.mean(falls) == pytest.approx(1, abs=0.15)
 
 
 @pytest.mark.slow

@@ -145,6 +145,27 @@ def test_the_excited_process_conditions_on_the_silence():
     assert chance == pytest.approx(1 - gap.sf(80) / gap.sf(50), abs=0.01)
 
 
+def test_the_excited_process_carries_the_ball_from_zone_to_zone():
+    # The ball moves up a third with each event, and is shot only from the last.
+    model = unexcited(SHARES)._replace(background=np.eye(30)[[PASS, PASS, SHOT]])
+    zones = Zones(np.repeat(np.eye(3)[[1, 2, 2], None], 30, axis=1))
+    times = Times(np.ones(30), np.full(30, 0.05), 0.04)
+    play = excitation_paths.process(times, zones, model, np.zeros(30, bool))
+    interval, rngs = pd.DataFrame({"last": [0], "start_seconds": [0]}), [np.random.default_rng(3)]
+    chances = excitation_paths.excitation_shot_chances(
+        play, events([0.0], PASS, zone=0), interval, 20_000, rngs
+    )
+    assert chances[0] == pytest.approx([gamma(2, scale=20).cdf(30), 0], abs=0.01)
+
+
+def test_the_renewal_process_learns_each_sides_play_from_the_others_at_the_far_end():
+    marks = events(np.arange(200.0), [PASS, SHOT] * 100, x=45.0)
+    model = renewal.fit_renewal(marks, level_context(200), renewal.count_levels(2))
+    near, far = renewal.cells_of(events([0.0, 0], PASS, x=[45.0, -45]))
+    assert model.marks[AWAY_PASS, far, AWAY_SHOT] == model.marks[PASS, near, SHOT] > 0.99
+    assert model.cells[AWAY_PASS, far, AWAY_SHOT, far] > 0.99
+
+
 def test_a_long_silence_is_read_as_a_ball_out_that_is_not_yet_recorded():
     # After 60 s the ball is surely out, and play resumes with a shot or another ball out.
     shares, rate = np.bincount([SHOT, OUT], [0.5, 0.5], 30), np.where(np.arange(30) == OUT, 0.02, 1)
