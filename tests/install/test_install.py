@@ -8,7 +8,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from studies import findings, scoring_study
+from studies import findings, published, scoring_study
 
 pytestmark = pytest.mark.slow
 
@@ -97,6 +97,12 @@ def test_the_wheel_builds_the_demo_site(empty, wheel, tmp_path):
     assert len(list(site.rglob("*.pdf"))) == len(papers)
     assert all(paper in (site / "index.html").read_text("utf-8") for paper in papers)
     assert list((empty / "cache" / "numba").rglob("*.nbc"))
+
+    # The first build compiled every kernel, and this one loads them.
+    first = published(tmp_path)
+    shutil.rmtree(tmp_path / "results")
+    matchpaper(empty, "build", tmp_path)
+    assert [name for name, content in published(tmp_path).items() if content != first[name]] == []
 
 
 def test_a_git_install_works_without_quarto_and_then_with_it(empty, tmp_path):

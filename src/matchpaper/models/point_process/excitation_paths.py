@@ -28,7 +28,7 @@ _SIDE_OF = np.where(IS_SHOT.any(axis=0), IS_SHOT.argmax(axis=0), -1)  # whose sh
 _SHOTS = np.flatnonzero(_SIDE_OF >= 0)
 _MOST_EVENTS = 200  # in a path, should a degenerate fit make the gaps vanish
 
-_helper = register_jitable(error_model="numpy", fastmath={"reassoc", "contract", "nsz"})
+_helper = register_jitable(error_model="numpy")
 
 
 class Process(NamedTuple):

@@ -16,7 +16,11 @@ from matchpaper.models.point_process.pairs import Layout
 from matchpaper.stats.arrays import FloatArray, IntArray
 
 _LOG_2 = np.log(2)
-_helper = register_jitable(fastmath={"reassoc", "contract", "nsz", "arcp"}, error_model="numpy")
+# Sums may be reordered, so each helper must exist once. Unless it is inlined, a process that
+# compiles it and one that loads it from the cache call copies that round differently.
+_helper = register_jitable(
+    forceinline=True, fastmath={"reassoc", "contract", "nsz", "arcp"}, error_model="numpy"
+)
 
 
 class Rules(NamedTuple):
