@@ -84,7 +84,8 @@ def _warm_commands(name: str, folder: Path) -> Iterator[Timed]:
     yield _reworded(folder)
     if any(folder.glob("results/*/ratings.json")):
         [model] = folder.glob("results/*/ratings.json")
-        teams = json.loads(model.read_bytes())["outlook"]["shot_difference"]["teams"][:2]
+        outlook = json.loads(model.read_bytes())["outlook"]
+        teams = list(outlook["shot_difference"]["teams"])[-2:]
         yield Timed("`forecast`", _fastest(folder, "forecast", *teams))
         if model.with_name("live.json").exists():
             live = "--quarter", "3", "--clock", "12:30", "--score", "6.9-5.8"
@@ -99,11 +100,17 @@ def _reworded(folder: Path) -> Timed:
     log = min(folder.glob("results/logs/*/*/render.log"))
     paper = log.parent.name
     _run(folder, "edit", paper)
-    text = folder / f"reports/{paper}.qmd"
-    text.write_text(text.read_text("utf-8").replace("# Introduction", "# Background"), "utf-8")
-    cost = _run(folder, "build")
-    [quarto] = re.findall(r"Quarto took (\S+) s", log.read_text("utf-8"))
-    return Timed(f"`build`, `{paper}` reworded", cost, _beside(cost, float(quarto), "Quarto's"))
+
+    def reword(*flags: str) -> tuple[Cost, float]:
+        with (folder / f"reports/{paper}.qmd").open("a") as text:
+            text.write("\n")
+        cost = _run(folder, "build", *flags)
+        return cost, float(re.findall(r"Quarto took (\S+) s", log.read_text("utf-8"))[0])
+
+    # Told of one core, the build makes a single call to Quarto for both formats, as a user would.
+    quarto = min(reword("--cores", "1")[1] for _ in range(3))
+    cost = min(reword()[0] for _ in range(3))
+    return Timed(f"`build`, `{paper}` reworded", cost, _beside(cost, quarto, "Quarto's"))
 
 
 def _new_data(folder: Path, cold: Cost) -> Iterator[Timed]:

@@ -1,6 +1,8 @@
 """`matchpaper build`."""
 
 import html
+import json
+import os
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,7 +10,6 @@ from pathlib import Path
 from matchpaper.commands.progress import live_progress
 from matchpaper.errors import UserError
 from matchpaper.papers.settings import unknown
-from matchpaper.pipeline.digests import digest
 from matchpaper.pipeline.folder import SETTLED, SITE, STAGED, claim, write_atomically
 from matchpaper.pipeline.launch import start_server
 from matchpaper.pipeline.plan import Plan, open_plan
@@ -19,7 +20,7 @@ from matchpaper.publish.numbers import plural
 from matchpaper.publish.pages import Entry
 from matchpaper.publish.quarto import require_quarto
 
-Targets = dict[Path, str]  # staged files, with the stamps that they should have
+Targets = dict[str, str]  # staged files, with the stamps that they should have
 
 _VERDICTS_SHOWN = 5
 
@@ -66,20 +67,28 @@ def run(folder: Path, request: Request) -> None:
 def build_targets(plan: Plan, targets: Targets, request: Request) -> Run:
     """Bring staged files up to date, showing progress."""
     claim(plan.results)
-    arguments = [*map(str, targets), "--cores", str(request.cores or "all")]
-    settled = plan.results / SETTLED
-    goal = digest([(str(path), stamp) for path, stamp in targets.items()])
-    # Starting Snakemake takes longer than all the rest of a build with nothing to do.
-    is_whole = all((plan.results / path).exists() for path in (SETTLED, *targets))
-    is_settled = is_whole and settled.read_text() == goal
-    if not targets or (is_settled and not request.snakemake_flags):
-        plan.digests.save()
+    plan.digests.save()
+    due = list(targets) if request.snakemake_flags else _unsettled(plan, targets)
+    if not due:  # starting Snakemake would take longer than all the rest
         return Run()
+    arguments = [*due, "--cores", str(request.cores or "all")]
+    if 2 * sum(path.endswith("/page") for path in due) <= (request.cores or os.cpu_count() or 1):
+        arguments += ["--set-threads", "render=2"]
     with live_progress() as show:
         outcome = run_snakemake(plan, arguments + request.snakemake_flags, show)
     if not (outcome.failed or request.snakemake_flags):
-        write_atomically(settled, goal.encode())
+        write_atomically(plan.results / SETTLED, json.dumps(targets).encode())
     return outcome
+
+
+def _unsettled(plan: Plan, targets: Targets) -> list[str]:
+    record = plan.results / SETTLED
+    reached = json.loads(record.read_bytes()) if record.exists() else {}
+    return [
+        path
+        for path, stamp in targets.items()
+        if reached.get(path) != stamp or not (plan.results / path).exists()
+    ]
 
 
 def raise_failures(outcome: Run) -> None:
@@ -98,9 +107,9 @@ def _choose(plan: Plan, names: list[str]) -> list[tuple[str, str]]:
 
 def _targets(plan: Plan, chosen: list[tuple[str, str]], render: bool) -> Targets:
     last, spec = ("page", plan.render) if render else ("report", plan.report)
-    papers = {STAGED / key / paper / last: spec(key, paper)["stamp"] for key, paper in chosen}
+    papers = {f"{STAGED}/{key}/{paper}/{last}": spec(key, paper)["stamp"] for key, paper in chosen}
     return papers | {
-        STAGED / key / f"{model}.json": getattr(plan, model)(key)["stamp"]
+        f"{STAGED}/{key}/{model}.json": getattr(plan, model)(key)["stamp"]
         for key, paper in chosen
         for model in plan.catalogue[paper].stores
     }
@@ -112,7 +121,7 @@ def _explain(plan: Plan, chosen: list[tuple[str, str]], targets: Targets) -> Non
             print(f"{competition} {paper}: every step would run: not built yet")
         return
     claim(plan.results)
-    arguments = [*map(str, targets), "--cores", "1", "--dry-run"]
+    arguments = [*targets, "--cores", "1", "--dry-run"]
     due = run_snakemake(plan, arguments, lambda _: None).running.values()
     for task in due:
         print(f"{task.name}: {task.reason()}")

@@ -75,7 +75,7 @@ def _stored(plan: Plan, competition: str, name: str) -> dict[str, Any]:
         return model
     from matchpaper.commands.build import Request, build_targets, raise_failures
 
-    raise_failures(build_targets(plan, {STAGED / competition / path.name: stamp}, Request()))
+    raise_failures(build_targets(plan, {f"{STAGED}/{competition}/{path.name}": stamp}, Request()))
     publish(plan, start_site=False)
     return dict(json.loads(path.read_bytes()))
 

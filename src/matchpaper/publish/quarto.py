@@ -6,12 +6,15 @@ import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
 from matchpaper.errors import UserError
 from matchpaper.publish.fonts import link_fonts
 
+_FORMATS = {".html": "html", ".pdf": "typst-smart"}
+SUFFIXES = tuple(_FORMATS)
 _PREFIX = Path(sys.prefix)
 _FONTS = ".fonts"  # beside the source
 # conda-forge's Quarto works only in an activated environment.
@@ -37,13 +40,14 @@ def quarto_version() -> str:
     return answer.stdout.strip() if answer and not answer.returncode else ""
 
 
-def render(source: Path) -> list[Path]:
-    """Render a .qmd to HTML and PDF beside it."""
+def render(source: Path, suffixes: Sequence[str] = SUFFIXES) -> list[Path]:
+    """Render a .qmd to HTML, PDF or both, beside it."""
     require_quarto()
     link_fonts(source.parent / _FONTS)
+    formats = ",".join(_FORMATS[suffix] for suffix in suffixes)
     started = time.monotonic()
     answer = _quarto(
-        ["render", source.name, "--to", "html,typst-smart", "--metadata-file", "formats.yml"],
+        ["render", source.name, "--to", formats, "--metadata-file", "formats.yml"],
         source.parent,
     )
     assert answer is not None
@@ -53,7 +57,7 @@ def render(source: Path) -> list[Path]:
     if fault or answer.returncode:
         cause = fault[0].strip() if fault else f"exit status {answer.returncode}"
         raise UserError(f"Quarto could not render reports/{source.name}: {cause}")
-    return [source.with_suffix(".html"), source.with_suffix(".pdf")]
+    return [source.with_suffix(suffix) for suffix in suffixes]
 
 
 def _quarto(

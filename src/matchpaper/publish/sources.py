@@ -22,8 +22,11 @@ class Sources(NamedTuple):
         if self.references.is_file():
             with (folder / "references.bib").open("ab") as references:
                 references.write(self.references.read_bytes())
+
+    def add_images(self, figures: Path) -> None:
+        """Copy the study's own images into a folder of figures."""
         for image in filter(Path.is_file, self.images.glob("*")):
-            shutil.copyfile(image, folder / self.images.name / image.name)
+            shutil.copyfile(image, figures / image.name)
 
 
 def text_sources(study: Path, paper: str) -> Sources:

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,8 +12,8 @@ import yaml
 from matchpaper.pipeline.job import Job
 from matchpaper.publish.changes import verdicts
 from matchpaper.publish.fonts import letters_without_a_font
-from matchpaper.publish.quarto import render
-from matchpaper.publish.sources import text_sources
+from matchpaper.publish.quarto import SUFFIXES, render
+from matchpaper.publish.sources import Sources, text_sources
 from matchpaper.publish.templates import fill
 from matchpaper.resources import DATA
 
@@ -33,15 +35,24 @@ def run(job: Job) -> None:
     drawn = "".join(path.read_text("utf-8") for path in figures.glob("*.svg"))
     summary["no_font"] = letters_without_a_font(text + drawn)
     page.mkdir(exist_ok=True)
+    shutil.copytree(figures, page / paper)
+    words.add_images(page / paper)
+    # One Quarto for both formats is less work, and one for each ends sooner if a core is spare.
+    shares = [[suffix] for suffix in SUFFIXES] if job.cores > 1 else [list(SUFFIXES)]
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(partial(_typeset, text, words, page / paper), shares))
+    (page / ".summary.json").write_text(json.dumps(summary))
+    (page / ".stamp").write_text(job.spec["stamp"])
+
+
+def _typeset(text: str, words: Sources, images: Path, suffixes: list[str]) -> None:
+    """Render a text, and put the files beside the folder of its images, under the same name."""
     # Quarto writes beside its source and Typst cannot read above it, so each render has a folder.
     # It is not in the study, because Quarto reads brackets in a path as a pattern and stalls.
     with TemporaryDirectory(prefix="matchpaper-") as scratch:
-        folder = Path(scratch).resolve()
-        shutil.copytree(figures, folder / paper)
-        words.stage(folder)
-        (folder / f"{paper}.qmd").write_text(text, encoding="utf-8")
-        for rendered in render(folder / f"{paper}.qmd"):
-            shutil.move(rendered, page)
-        shutil.move(folder / paper, page)
-    (page / ".summary.json").write_text(json.dumps(summary))
-    (page / ".stamp").write_text(job.spec["stamp"])
+        source = Path(scratch).resolve() / f"{images.name}.qmd"
+        shutil.copytree(images, source.with_name(images.name))
+        words.stage(source.parent)
+        source.write_text(text, encoding="utf-8")
+        for rendered in render(source, suffixes):
+            shutil.move(rendered, images.parent)
