@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -12,11 +13,9 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import pandas as pd
-import psutil
 
 from benchmarks import studies
 from benchmarks.timing import REFERENCE
-from matchpaper.pipeline.launch import peak_mb
 
 STUDIES = ["demo", *studies.REAL]
 _MATCHPAPER = [sys.executable, "-m", "matchpaper"]
@@ -62,7 +61,8 @@ def time_study(name: str, folder: Path) -> tuple[list[Timed], pd.DataFrame]:
         rows = [Timed("`build`, cold", cold, f"{len(steps)} steps; cores {cold.busy:.0%} busy")]
         rows += _warm_commands(name, folder)
         if name == "reference":
-            rows += _new_data(folder, cold)
+            with TemporaryDirectory() as scratch:
+                rows += _new_data(shutil.copytree(folder, Path(scratch, name), symlinks=True), cold)
         del os.environ["NUMBA_CACHE_DIR"]
     return rows, steps
 
@@ -146,12 +146,8 @@ def _run(folder: Path, *arguments: str) -> Cost:
 
 
 def _measure(command: list[str], folder: Path) -> Cost:
-    psutil.cpu_percent()
-    started = time.perf_counter()
-    with (folder / ".output").open("w+") as output:
-        process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output)
-        _, status, usage = os.wait4(process.pid, 0)
-    cost = Cost(time.perf_counter() - started, peak_mb(usage), psutil.cpu_percent() / 100)
-    if status:
-        raise ChildProcessError((folder / ".output").read_text())
-    return cost
+    timer = [sys.executable, str(Path(__file__).with_name("measure.py"))]
+    done = subprocess.run([*timer, *command], cwd=folder, capture_output=True, text=True)
+    if done.returncode:
+        raise ChildProcessError(done.stderr)
+    return Cost(*map(float, done.stdout.split()))

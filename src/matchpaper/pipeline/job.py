@@ -1,5 +1,7 @@
-"""What a rule hands to its job."""
+"""What a rule hands to its job, and what the job reports."""
 
+import resource
+import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,3 +16,8 @@ class Job(NamedTuple):
     inputs: list[Path]
     outputs: list[Path]
     cores: int
+
+
+def peak_mb(usage: resource.struct_rusage) -> float:
+    """Return a process's largest resident memory, in megabytes."""
+    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from matchpaper.errors import UserError
 from matchpaper.pipeline.folder import working_in
-from matchpaper.pipeline.job import USER_ERROR, Job
+from matchpaper.pipeline.job import USER_ERROR, Job, peak_mb
 
 _NEED_NO_LIBRARIES = ("render", "publish")
 # Results must not depend on the number of cores, and a sum's order does.
@@ -66,8 +66,3 @@ def _cost(started: float) -> dict[str, float]:
         "cpu_seconds": sum(part.ru_utime + part.ru_stime for part in used),
         "peak_mb": max(map(peak_mb, used)),
     }
-
-
-def peak_mb(usage: resource.struct_rusage) -> float:
-    """Return a process's largest resident memory, in megabytes."""
-    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
