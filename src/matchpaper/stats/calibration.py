@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from scipy.special import ndtr, ndtri
 
 from matchpaper.stats.arrays import FloatArray
-from matchpaper.stats.resample import percentile_intervals, resample_counts
+from matchpaper.stats.resample import bootstrap_weights, percentile_intervals
 
 BINS = 100
 
@@ -58,7 +58,7 @@ def isotonic_curves(counts: FloatArray, outcomes: FloatArray) -> FloatArray:
 def reliability_curve(binned: Binned, rng: np.random.Generator, resamples: int) -> pd.DataFrame:
     """Return each bin's `forecast, count, observed`, and the isotonic `value, low, high`."""
     matches = len(binned.counts)
-    pooled = binned.pooled(np.vstack([np.ones(matches), resample_counts(matches, rng, resamples)]))
+    pooled = binned.pooled(bootstrap_weights(matches, rng, resamples))
     curves = isotonic_curves(pooled.counts, pooled.outcomes)
     table = percentile_intervals(list(range(BINS)), curves[0], curves[1:])
     count = pd.Series(pooled.counts[0]).replace(0, np.nan)

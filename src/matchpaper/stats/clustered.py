@@ -5,7 +5,7 @@ import pandas as pd
 
 from matchpaper.stats.arrays import FloatArray, IntArray
 from matchpaper.stats.ranks import between_groups
-from matchpaper.stats.resample import percentile_intervals, resample_counts
+from matchpaper.stats.resample import bootstrap_weights, percentile_intervals
 from matchpaper.stats.tabulate import tabulate
 
 
@@ -14,7 +14,7 @@ class Resamples:
 
     def __init__(self, clusters: IntArray, rng: np.random.Generator, resamples: int) -> None:
         self._size = size = int(clusters.max(initial=0)) + 1
-        self._weights = np.vstack([np.ones(size), resample_counts(size, rng, resamples)])
+        self._weights = bootstrap_weights(size, rng, resamples)
 
     @np.errstate(divide="ignore", invalid="ignore")
     def mean_and_skewness(self, values: FloatArray, clusters: IntArray) -> pd.DataFrame:

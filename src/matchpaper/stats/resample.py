@@ -7,6 +7,8 @@ import pandas as pd
 
 from matchpaper.stats.arrays import FloatArray, IntArray
 
+NORMAL_95 = 1.959963984540054  # standard deviations either side that hold 95% of a Normal
+
 
 def bootstrap(
     statistics: Callable[[IntArray], Mapping[str, float]],
@@ -30,6 +32,11 @@ def resample_counts(rows: int, rng: np.random.Generator, resamples: int) -> Floa
     return counts.reshape(resamples, rows).astype(float)
 
 
+def bootstrap_weights(rows: int, rng: np.random.Generator, resamples: int) -> FloatArray:
+    """Return how often each row counts, as [1 + resamples, rows]: the whole sample comes first."""
+    return np.vstack([np.ones(rows), resample_counts(rows, rng, resamples)])
+
+
 def mean_intervals(values: pd.DataFrame, rng: np.random.Generator, resamples: int) -> pd.DataFrame:
     """Return `quantity, value, low, high` for the mean of each column, skipping missing values."""
     return ratio_intervals(values.astype(float).fillna(0), values.notna(), rng, resamples)
@@ -42,7 +49,7 @@ def ratio_intervals(
 
     This is a mean over observations that come in clusters, with one row for each cluster.
     """
-    weights = np.vstack([np.ones(len(sums)), resample_counts(len(sums), rng, resamples)])
+    weights = bootstrap_weights(len(sums), rng, resamples)
     with np.errstate(invalid="ignore"):
         ratios = (weights @ sums.to_numpy(float)) / (weights @ counts.to_numpy(float))
     return percentile_intervals(list(sums.columns), ratios[0], ratios[1:])
@@ -58,7 +65,7 @@ def percentile_intervals(
 
 def wilson_interval(successes: float, trials: int) -> dict[str, float]:
     """Return a share with its 95% score interval, which unlike a bootstrap has width at 0 and 1."""
-    share, spread = successes / trials, 1.959964**2 / trials
+    share, spread = successes / trials, NORMAL_95**2 / trials
     centre = (share + spread / 2) / (1 + spread)
     reach = float(np.sqrt(spread * (share * (1 - share) + spread / 4))) / (1 + spread)
     return {"value": share, "low": max(centre - reach, 0), "high": min(centre + reach, 1)}

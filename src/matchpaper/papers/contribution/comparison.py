@@ -12,7 +12,7 @@ from matchpaper.papers.contribution.held_out import Sums, curve, forecast, inter
 from matchpaper.papers.contribution.paper import FULL, MERGED, Settings
 from matchpaper.papers.interface import Tables
 from matchpaper.stats.arrays import FloatArray, IntArray
-from matchpaper.stats.resample import resample_counts
+from matchpaper.stats.resample import bootstrap_weights
 
 FOLDS = 5
 FEWEST_MATCHES = 10
@@ -61,7 +61,7 @@ def compare_chains(actions: pd.DataFrame, settings: Settings, rng: np.random.Gen
 def match_weights(actions: pd.DataFrame, rng: np.random.Generator, resamples: int) -> FloatArray:
     """Return how often each match counts as [fits, matches]: the whole sample, then resamples."""
     matches = int(actions["match"].max()) + 1
-    return np.vstack([np.ones(matches), resample_counts(matches, rng, resamples)])
+    return bootstrap_weights(matches, rng, resamples)
 
 
 def shrinkages(chains: pd.DataFrame) -> dict[Key, float]:

@@ -19,6 +19,7 @@ from matchpaper.papers.contribution.comparison import (
 from matchpaper.papers.contribution.paper import FULL, MERGED, Settings
 from matchpaper.papers.interface import Tables
 from matchpaper.stats.arrays import FloatArray, IntArray
+from matchpaper.stats.resample import NORMAL_95
 
 FEWEST_PLAYERS = 8
 CHANGES = {"study": STUDY_SECOND, "grid": (MERGED, 1), "order": (FULL, 2)}  # from STUDY_FIRST
@@ -135,7 +136,7 @@ def _centred_intervals(fits: pd.DataFrame) -> pd.DataFrame:
 
     A resample's extra noise shifts these statistics, so their percentiles can miss the estimate.
     """
-    value, reach = fits.iloc[0], 1.959964 * fits.iloc[1:].std()
+    value, reach = fits.iloc[0], NORMAL_95 * fits.iloc[1:].std()
     table = pd.DataFrame(
         {"value": value, "low": value - reach, "high": (value + reach).clip(upper=1)}
     )

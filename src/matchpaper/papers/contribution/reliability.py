@@ -7,6 +7,7 @@ from matchpaper.models.possession.players import nineties
 from matchpaper.papers.contribution.comparison import FEWEST_MATCHES
 from matchpaper.papers.contribution.players import FEWEST_PLAYERS, measures
 from matchpaper.papers.interface import Tables
+from matchpaper.stats.resample import NORMAL_95
 
 SPLITS = 20
 ROLES = 5
@@ -68,6 +69,6 @@ def _correlations(one: pd.DataFrame, other: pd.DataFrame, groups: pd.Series) -> 
 def _pooled(splits: list[_Row]) -> pd.DataFrame:
     means = pd.DataFrame(splits).groupby(["among", "measure"], sort=False, as_index=False).mean()
     with np.errstate(divide="ignore"):
-        z, reach = np.arctanh(means["value"].clip(-1, 1)), 1.959964 / np.sqrt(means["freedom"])
+        z, reach = np.arctanh(means["value"].clip(-1, 1)), NORMAL_95 / np.sqrt(means["freedom"])
     players = means["players"].round().astype(int)
     return means.assign(players=players, low=np.tanh(z - reach), high=np.tanh(z + reach))[_COLUMNS]

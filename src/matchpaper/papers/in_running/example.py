@@ -13,6 +13,7 @@ from matchpaper.papers.in_running.one_season import FAN
 from matchpaper.papers.interface import Findings
 from matchpaper.stats.arrays import FloatArray, IntArray
 from matchpaper.stats.quantile_regression import fit_quantiles
+from matchpaper.stats.resample import NORMAL_95
 
 _REFITS, _THINNING = 50, 10
 _FAN_LEVELS = np.array([0.05, 0.25, 0.5, 0.75, 0.95])
@@ -35,7 +36,7 @@ def example_estimates(
     """Return the chance and the fan, each within 1.96 bootstrap standard deviations."""
     quantiles = predict_quantiles(coefficients, state)
     values = np.append(nearest_percentile_chance(quantiles), quantiles[0, list(FAN.values())])
-    reach = 1.96 * _refit_spread(state, states, rng)
+    reach = NORMAL_95 * _refit_spread(state, states, rng)
     names = [f"example {name}" for name in ("chance", *FAN)]
     return pd.DataFrame(
         {"quantity": names, "value": values, "low": values - reach, "high": values + reach}

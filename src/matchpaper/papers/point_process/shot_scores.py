@@ -9,9 +9,9 @@ from matchpaper.papers.point_process.paper import Settings
 from matchpaper.stats.arrays import FloatArray, IntArray
 from matchpaper.stats.resample import (
     bootstrap,
+    bootstrap_weights,
     percentile_intervals,
     ratio_intervals,
-    resample_counts,
 )
 from matchpaper.stats.roc import areas
 from matchpaper.stats.scores import calibration_line, log_loss
@@ -42,7 +42,7 @@ def score_shots(tables: Tables, settings: Settings, rng: np.random.Generator) ->
     forecasts = tables["_shot_forecasts"]
     forecasts = forecasts.assign(match=pd.factorize(forecasts["match"])[0])
     matches = forecasts["match"].nunique()
-    weights = np.vstack([np.ones(matches), resample_counts(matches, rng, settings.resamples)])
+    weights = bootstrap_weights(matches, rng, settings.resamples)
     sides = dict(list(forecasts.groupby("side"))) | {"both": forecasts}
     judged = list(forecasts[forecasts["model"].isin(CALIBRATED)].groupby("model"))
     parts = {

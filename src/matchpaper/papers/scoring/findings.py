@@ -2,11 +2,12 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtr
 
 from matchpaper.papers.interface import Findings, Tables
 from matchpaper.papers.scoring.forecasts import shown_rivals
 from matchpaper.papers.verdicts import calibration_verdict, direction, estimates, replication
+from matchpaper.stats.resample import NORMAL_95
 
 # Departures from the Normal's shape that would not matter to anyone pricing a margin.
 SKEWNESS_TOLERANCE, KURTOSIS_TOLERANCE = 0.25, 0.5
@@ -132,7 +133,7 @@ def _forecasts(tables: Tables) -> Findings:
 
 def _ratings(tables: Tables) -> Findings:
     current, tuning = tables["current_ratings"], tables["tuning"].set_index("filter")
-    reach = ndtri(0.975) * current["rating_sd"]
+    reach = NORMAL_95 * current["rating_sd"]
     strength = tuning.to_dict("index")["shot_difference"]
     return {
         "current": current.assign(low=current["rating"] - reach, high=current["rating"] + reach),

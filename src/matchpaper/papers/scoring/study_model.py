@@ -19,7 +19,7 @@ from matchpaper.papers.scoring.paper import Settings
 from matchpaper.stats.arrays import FloatArray
 from matchpaper.stats.beta_binomial import BetaBinomial, Likelihood
 from matchpaper.stats.moments import moments
-from matchpaper.stats.resample import percentile_intervals, resample_counts
+from matchpaper.stats.resample import bootstrap_weights, percentile_intervals
 
 SIDES = ("home", "away")
 GRID = range(15, 41)
@@ -73,7 +73,7 @@ def fitted_model(shot_model: pd.DataFrame) -> ScoringModel:
 
 def estimate_model(matches: pd.DataFrame, rng: np.random.Generator, resamples: int) -> pd.DataFrame:
     """Return profile intervals for conversion, and bootstrap intervals for everything else."""
-    weights = np.vstack([np.ones(len(matches)), resample_counts(len(matches), rng, resamples)])
+    weights = bootstrap_weights(len(matches), rng, resamples)
     goals = matches[["home_goals", "away_goals"]].to_numpy("int64")
     fits = fit_parameters(goals, matches[["home_shots", "away_shots"]].to_numpy("int64"), weights)
     profiles = pd.concat(_profile_intervals(matches, side) for side in SIDES)
