@@ -29,7 +29,8 @@ rule read:
         f"{COMPETITION}/data/{{kind}}.zip",
     log:
         "logs/{competition}/read_{kind}.log",
-    priority: SHARED_FIRST
+    # Widest first: once narrower jobs are under way, its cores are seldom all free at once.
+    priority: lambda w: SHARED_FIRST + plan.reading_cores(w.competition, w.kind)
     threads: lambda w: plan.reading_cores(w.competition, w.kind)
     resources:
         mem_mb=lambda w, threads: 2000 + 300 * threads,

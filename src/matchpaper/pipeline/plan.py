@@ -32,7 +32,7 @@ from matchpaper.study.loading import load_study
 Spec = dict[str, Any]
 JOBS = "matchpaper.pipeline.jobs"
 _FILES_A_CORE = 200
-_MATCHES_A_CORE = 20
+_EVENT_FILES_A_CORE = 10
 
 
 class Plan:
@@ -173,9 +173,7 @@ class Plan:
 
     def reading_cores(self, competition: str, kind: str) -> int:
         """Return how many cores the files of one kind can keep busy."""
-        share = (
-            _MATCHES_A_CORE if self.competitions[competition].sport == "soccer" else _FILES_A_CORE
-        )
+        share = _EVENT_FILES_A_CORE if kind == "events" else _FILES_A_CORE
         return min(8, 1 + int(self._data[competition, kind]["files"]) // share)
 
     def stored_models(self, competition: str) -> list[str]:
