@@ -8,7 +8,7 @@ bg3: AFL Tables (afltables.com)
 chains_csv: the AFL and Champion Data
 chains_json: the AFL and Champion Data
 aussportsbetting: Australia Sports Betting (aussportsbetting.com)
-wyscout_public: Pappalardo and Massucco (CC BY 4.0, https://doi.org/10.6084/m9.figshare.c.4415000)
+wyscout_public: the public data set of Pappalardo and Massucco (CC BY 4.0, https://doi.org/10.6084/m9.figshare.c.4415000)
 wyscout: Wyscout
 statsbomb: StatsBomb
 opta: Opta

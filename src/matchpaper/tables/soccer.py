@@ -87,8 +87,8 @@ def _missed_scores(table: pd.DataFrame) -> dict[str, int]:
     ).iterrows():
         home, away, home_final, away_final = match[["home_points", "away_points", *events.FINALS]]
         reason = (
-            f"Goals amiss in {_name(match)}, which ended {home_final}-{away_final} "
-            f"but whose events, still used, give {home}-{away}"
+            f"Goals missing or extra in {_name(match)}: it ended {home_final}-{away_final}, "
+            f"but its events give {home}-{away} and are still used"
         )
         counts[reason] = abs(home - home_final) + abs(away - away_final)
     return counts
