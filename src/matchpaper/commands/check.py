@@ -56,7 +56,8 @@ def _read_all(
 ) -> tuple[dict[str, pd.DataFrame], int, list[str]]:
     """Return the rows of each source that can be read, its number of files, and the faults."""
     sources = reader.sources(files)
-    batches = map_batches(partial(_attempt, reader), sources, files, os.cpu_count() or 1)
+    named = {source.names[0]: source for source in sources}
+    batches = map_batches(partial(_attempt, reader), named, files, os.cpu_count() or 1)
     found = list(chain.from_iterable(batches))
     problems = [result for result in found if isinstance(result, str)]
     read = {s: rows for s, rows in zip(sources, found, strict=True) if not isinstance(rows, str)}
@@ -69,7 +70,7 @@ def _read_all(
 
 def _attempt(reader: Reader, batch: Batch) -> list[pd.DataFrame | str]:
     found: list[pd.DataFrame | str] = []
-    for source, paths in batch.items():
+    for source, paths in batch.values():
         try:
             found.append(reader.read(source, paths))
         except UserError as error:

@@ -28,8 +28,7 @@ def parse(
     new = {key: source for source, key in digests.items() if key not in known}
     names = [name for source in new.values() for name in source.names]
     print(f"Parsing {len(names)} of {len(files)} files", *names, sep="\n", flush=True)
-    keys = {source: key for key, source in new.items()}
-    map_batches(partial(_store, reader, keys, cache), keys, files, cores)
+    map_batches(partial(_store, reader, cache), new, files, cores)
 
     rows = pd.concat([Bundles(path)["rows"] for path in cache.glob("*.zip")])
     named = {"file": [source.names[0] for source in digests], "digest": digests.values()}
@@ -50,8 +49,8 @@ def _prune(cache: Path, wanted: set[str]) -> set[str]:
     return known
 
 
-def _store(reader: Reader, digests: Mapping[Source, str], cache: Path, batch: Batch) -> None:
-    parsed = {digests[source]: reader.read(source, paths) for source, paths in batch.items()}
+def _store(reader: Reader, cache: Path, batch: Batch) -> None:
+    parsed = {key: reader.read(source, paths) for key, (source, paths) in batch.items()}
     rows = pd.concat(parsed, names=["digest"]).reset_index("digest")
     sources = pd.DataFrame({"digest": list(parsed)})
     write_bundle(cache / f"{uuid4().hex}.zip", {"sources": sources, "rows": rows})
