@@ -47,9 +47,9 @@ def published(paper: str) -> dict[str, Any]:
 def compare(claims: dict[str, Any], ours: Findings, same_data: bool) -> pd.DataFrame:
     """Return the replication table for the claims that we have an estimate of.
 
-    A claim has a `label`, and a `value` or just a `sign`. It may have an `error` (its own rounding
-    and simulation error), a `widest` interval that can still confirm it, and `portable: true` if
-    it can be compared on other data.
+    A claim has a `label`, and a `value` or just a `sign`. It may have an `error` (its own rounding,
+    simulation or sampling error), a `widest` interval that can still confirm it, and
+    `portable: true` if it can be compared on other data.
     """
     basis = "same data" if same_data else "other data"
     rows = [
@@ -78,12 +78,17 @@ def _verdict(claim: dict[str, Any], estimate: Findings, same_data: bool) -> str:
     return "agrees" if high - low <= claim.get("widest", math.inf) else "inconclusive"
 
 
-def replication(table: pd.DataFrame) -> Findings:
-    """Summarise a replication table for the text."""
+def replication(table: pd.DataFrame, claims: dict[str, Any]) -> Findings:
+    """Summarise a replication table for the text, giving each row its claim's `error` or `sign`."""
+    labelled = {claim["label"]: claim for claim in claims.values()}
+    terms = {
+        term: [labelled[label].get(term, 0) for label in table["quantity"]]
+        for term in ("error", "sign")
+    }
     quantities = table.groupby("verdict")["quantity"].agg(list)
     verdicts = ("agrees", "differs", "inconclusive", "not comparable")
     return {
-        "rows": table,
+        "rows": table.assign(**terms),
         "same_data": (table["basis"] == "same data").any(),
         **{verdict.replace(" ", "_"): quantities.get(verdict, []) for verdict in verdicts},
     }

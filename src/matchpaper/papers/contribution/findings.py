@@ -9,7 +9,7 @@ from matchpaper.papers.contribution.pitch import FEWEST_TO_MAP, GRID
 from matchpaper.papers.contribution.players import FEWEST_PLAYERS
 from matchpaper.papers.contribution.reliability import ROLES, SPLITS
 from matchpaper.papers.interface import Findings, Tables
-from matchpaper.papers.verdicts import direction, nest, replication
+from matchpaper.papers.verdicts import direction, nest, published, replication
 
 _LISTED, _MOVERS = 12, 4
 _NEGLIGIBLE_SLOPE = 0.05
@@ -40,7 +40,7 @@ def findings(tables: Tables) -> Findings:
         "movers": _movers(tables["player_changes"].query("change == 'study'")),
         "agreement": _agreement(tables["agreement"]),
         "reliability": nest(tables["reliability"].dropna(), ["among", "measure"]),
-        "replication": replication(tables["replication"]),
+        "replication": replication(tables["replication"], published("contribution")["claims"]),
     }
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 from matchpaper.papers.in_running.leads import MOMENTS
 from matchpaper.papers.in_running.paths import leading_prior
 from matchpaper.papers.interface import Findings, Tables
-from matchpaper.papers.verdicts import direction, estimates, nest, replication
+from matchpaper.papers.verdicts import direction, estimates, nest, published, replication
 
 # Under this many matches, calibration that passes the test is not evidence of much.
 _CONVINCING_MATCHES = 200
@@ -34,7 +34,7 @@ def findings(tables: Tables) -> Findings:
         | {"matches": sheet["match"].nunique()},
         "in_sample": tables["_study_sample"].iloc[0],
         "aic": _aic(tables["aic"]) if "aic" in tables else None,
-        "replication": replication(tables["replication"]),
+        "replication": replication(tables["replication"], published("in-running")["claims"]),
     }
 
 

@@ -15,7 +15,14 @@ from matchpaper.papers.point_process.clustering import CLOCKS, QUOTED_LAGS
 from matchpaper.papers.point_process.comparison import BASELINE
 from matchpaper.papers.point_process.paper import Settings
 from matchpaper.papers.point_process.shot_scores import NAMES, charted
-from matchpaper.papers.verdicts import calibration_verdict, direction, estimates, nest, replication
+from matchpaper.papers.verdicts import (
+    calibration_verdict,
+    direction,
+    estimates,
+    nest,
+    published,
+    replication,
+)
 
 _NEGLIGIBLE_SECONDS = 0.5  # of K(t) - 2t
 _LEADING_RULES = 10
@@ -31,7 +38,7 @@ def findings(tables: Tables, settings: Settings) -> Findings:
         "timing": _timing(tables, settings),
         "marks": _comparison(tables) | _ability_model(tables),
         "shots": _shots(tables, settings),
-        "replication": replication(tables["replication"]),
+        "replication": replication(tables["replication"], published("point-process")["claims"]),
     }
 
 
@@ -124,7 +131,7 @@ def _ability_model(tables: Tables) -> Findings:
 def _leading_rules(tables: Tables) -> list[Findings]:
     """Return the home side's rules in its attacking third whose decay is best measured."""
     keys = ["source", "zone", "mark"]
-    rules = tables["conversion_probabilities"].join(
+    rules = tables["sequel_shares"].join(
         tables["decay_rates"].set_index(keys).add_prefix("decay_"), on=keys
     )
     own = rules[rules["source"].str.startswith("Home") & (rules["zone"] == 2)]

@@ -6,7 +6,13 @@ from scipy.special import ndtr
 
 from matchpaper.papers.interface import Findings, Tables
 from matchpaper.papers.scoring.forecasts import shown_rivals
-from matchpaper.papers.verdicts import calibration_verdict, direction, estimates, replication
+from matchpaper.papers.verdicts import (
+    calibration_verdict,
+    direction,
+    estimates,
+    published,
+    replication,
+)
 from matchpaper.stats.resample import NORMAL_95
 
 # Departures from the Normal's shape that would not matter to anyone pricing a margin.
@@ -26,7 +32,7 @@ def findings(tables: Tables) -> Findings:
         "ratings": _ratings(tables),
         "next_round": tables["fixtures"].query("next_round"),
         "fixtures": len(tables["fixtures"]),
-        "replication": replication(tables["replication"]),
+        "replication": replication(tables["replication"], published("scoring")["claims"]),
     }
 
 
@@ -80,6 +86,9 @@ def _shots(tables: Tables) -> Findings:
     found = estimates(tables["shot_assumptions"])
     raw = estimates(tables["shot_model"])["correlation"]["value"]
     implied = tables["implied_spread"].set_index("model")["margin_sd"]
+    fitted, real = estimates(tables["shot_model"])["sd"], found["margin_sd"]
+    reach = np.hypot(fitted["high"] - fitted["low"], real["high"] - real["low"]) / 2
+    widened = {"low": real["value"] - reach, "high": real["value"] + reach}
     marginal = tables["better_marginal"].iloc[0].to_dict() if "better_marginal" in tables else None
     return found | {
         "dispersion_verdict": direction(found["dispersion"], 1, DISPERSION_TOLERANCE),
@@ -87,7 +96,7 @@ def _shots(tables: Tables) -> Findings:
         "correlation_verdict": direction(found["correlation"], 0, CORRELATION_TOLERANCE),
         "against_raw_correlation": direction(found["correlation"], raw),
         "implied_sd": implied,
-        "real_against_study_sd": direction(found["margin_sd"], implied["study"]),
+        "real_against_study_sd": direction(widened, implied["study"]),
         "marginal": marginal and marginal | {"verdict": direction(marginal)},
     }
 

@@ -6,9 +6,9 @@ import pandas as pd
 from matchpaper.papers.interface import Findings, Tables
 from matchpaper.papers.semi_markov.columns import ALL
 from matchpaper.papers.semi_markov.paper import Settings
-from matchpaper.papers.semi_markov.procedure import SEQUENTIAL
+from matchpaper.papers.semi_markov.procedure import SEQUENTIAL, fitted_times, unmixed
 from matchpaper.papers.semi_markov.simulation import FOLDS, MODELS
-from matchpaper.papers.verdicts import direction, estimates, nest, replication
+from matchpaper.papers.verdicts import direction, estimates, nest, published, replication
 
 _STUDY_FAMILIES = ["log-normal", "log-logistic", "gamma", "Weibull"]
 # Abrupt and gradual are not told apart by less than this much BIC.
@@ -18,6 +18,7 @@ _NO_CHANGE = 1e-4  # Rounding error in a scenario that cannot favour either side
 
 def findings(tables: Tables, settings: Settings) -> Findings:
     """Gather the findings. A section that had too little data is null or empty."""
+    study = published("semi-markov")
     return {
         "data": _data(tables),
         "states": list(tables["transition_intervals"]["from"].unique()),
@@ -43,7 +44,9 @@ def findings(tables: Tables, settings: Settings) -> Findings:
         "sample_sizes": tables["by_sample_size"].groupby("matches")["samples"].max(),
         "simulator": _simulator(tables) if "simulator_check" in tables else None,
         "scenarios": _scenarios(tables["scenarios"]) if "scenarios" in tables else [],
-        "replication": replication(tables["replication"]),
+        "replication": replication(
+            tables["replication"], study["conclusions"] | study["estimates"]
+        ),
     }
 
 
@@ -180,6 +183,7 @@ def _grounds(tables: Tables, settings: Settings) -> Findings:
         "timing_share": leaving[timing["detail"].unique()].sum() / leaving.sum(),
         "narrow": len(counted) > 0 and (counted["low"] < counted["threshold"]).all(),
         "provisional": counted.empty and hidden > settings.least_gain / 2 > 0,
+        "unmixed": unmixed(tables["departures"].query("counts"), fitted_times(tables)),
         "without_timing": tables["verdict"].set_index("rule")["without_timing"],
     }
 
@@ -194,7 +198,7 @@ def _simulator(tables: Tables) -> Findings:
     spread = check[is_spread].assign(
         inside=lambda rows: rows["simulated"].between(rows["low"], rows["high"])
     )
-    skill = estimates(tables["simulator_skill"].query(f"model == '{MODELS[-1]}'"))
+    skill = estimates(tables["simulator_skill"].query(f"model == '{MODELS[1]}'"))
     return {
         "folds": min(FOLDS, len(tables["matches"])),
         "means": means,

@@ -22,7 +22,7 @@ def decide(tables: Tables, settings: Settings) -> Tables:
     A departure is `significant`, and `counts` if its effect also reaches its threshold.
     `without_timing` is the verdict if, as in the study, only the order of states shows memory.
     """
-    times = tables["distribution_fits"].query("measure == 'time'").dropna(subset="p_value")
+    times = fitted_times(tables)
     parts = [
         *_inhomogeneity(tables, settings),
         *_memory(tables, settings),
@@ -43,6 +43,22 @@ def decide(tables: Tables, settings: Settings) -> Tables:
         "departures": departures.assign(significant=significant, counts=counts),
         "verdict": pd.DataFrame(verdicts, columns=["rule", "verdict", "without_timing"]),
     }
+
+
+def fitted_times(tables: Tables) -> pd.DataFrame:
+    """Return the fits to each state's times that could be tested."""
+    return tables["distribution_fits"].query("measure == 'time'").dropna(subset="p_value")
+
+
+def unmixed(departures: pd.DataFrame, times: pd.DataFrame) -> list[str]:
+    """Return the states whose times are neither exponential nor best described by a mixture."""
+    # A gamma mixture can imitate almost any one hump, so it must also beat every single family.
+    parameters = times["aic"] / 2 + times["log_likelihood"]
+    bic = parameters * np.log(times["n"]) - 2 * times["log_likelihood"]
+    best = times.loc[bic.groupby(times["state"]).idxmin()]
+    mixed = set(best.loc[best["family"].isin(_MIXTURES), "state"])
+    mixed -= set(departures.loc[departures["question"] == "mixture", "detail"])
+    return sorted(set(departures.loc[departures["question"] == "exponential", "detail"]) - mixed)
 
 
 def bonferroni_bootstrap(p_values: pd.Series, settings: Settings) -> pd.Series:
@@ -120,13 +136,6 @@ def _verdict(departures: pd.DataFrame, times: pd.DataFrame) -> str:
         return "higher order"
     if times.empty:
         return "undecided"
-    unexplained = set(departures.loc[departures["question"] == "exponential", "detail"])
-    if not unexplained:
+    if not (departures["question"] == "exponential").any():
         return "Markov"
-    # A gamma mixture can imitate almost any one hump, so it must also beat every single family.
-    parameters = times["aic"] / 2 + times["log_likelihood"]
-    bic = parameters * np.log(times["n"]) - 2 * times["log_likelihood"]
-    best = times.loc[bic.groupby(times["state"]).idxmin()]
-    mixed = set(best.loc[best["family"].isin(_MIXTURES), "state"])
-    mixed -= set(departures.loc[departures["question"] == "mixture", "detail"])
-    return "subdivided" if unexplained <= mixed else "semi-Markov"
+    return "semi-Markov" if unmixed(departures, times) else "subdivided"
