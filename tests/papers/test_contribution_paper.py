@@ -185,3 +185,13 @@ def test_table_sorts_and_searches_on_a_phone(demo, tmp_path, phone):
     phone.get_by_role("searchbox").fill("nunez")
     assert names.all_inner_texts() == [AWKWARD_NAME]
     assert phone.locator("#sortable output").inner_text() == f"Showing 1 of {len(ranked)}"
+
+
+def test_totals_sum_to_zero_when_lost_balls_have_no_named_player(demo):
+    events = demo["events"][demo["events"]["match"].isin(demo["events"]["match"].unique()[:3])]
+    unnamed = (events["type"] == "pass") & (events["outcome"] == "fail")
+    found = write(events.assign(**events[["player", "player_id"]].mask(unnamed, axis=0))).tables
+    sums = found["players"].groupby(["grid", "order"])["total"].sum()
+    assert sums.abs().max() < 1e-4
+    parts = found["player_parts"].query("minutes > 0")
+    assert parts[list(PARTS)].sum(axis=1).to_numpy() == pytest.approx(parts["per_90"].to_numpy())

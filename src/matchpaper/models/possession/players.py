@@ -32,6 +32,16 @@ def contributions(
     return np.vstack([by_person(values[run] @ ledger.T, appearances, weights[run]) for run in runs])
 
 
+def unnamed_share(totals: FloatArray, played: FloatArray) -> FloatArray:
+    """Share out by minutes what actions with no named player added, so that totals sum to zero.
+
+    All actions together add nothing, so theirs is the negative of the players' sum. The arguments
+    and result are [fits, people], with `played` from `nineties`.
+    """
+    played = np.nan_to_num(played)
+    return np.asarray(-totals.sum(axis=1, keepdims=True) * played / played.sum(axis=1)[:, None])
+
+
 def by_person(amounts: FloatArray, appearances: pd.DataFrame, weights: FloatArray) -> FloatArray:
     """Add up amounts, given for each appearance or as [fits, appearances], into [fits, people]."""
     rows = np.arange(len(appearances))

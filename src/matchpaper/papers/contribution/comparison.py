@@ -30,7 +30,7 @@ def compare_chains(actions: pd.DataFrame, settings: Settings, rng: np.random.Gen
     `chains` has each one's size and shrinkage, and marks as `leading` the one with the lowest
     held-out log loss. `chain_scores` has that loss in nats, its paired differences and two measures
     of calibration, and `calibration` the rate of shots in bins of the forecast. `checks` has
-    differences in loss on 30 zones, from a plain table of each state's rate of shots and without
+    differences in loss from a plain table of each state's rate of shots and without
     carries. With too few matches those three are empty, and the study's first chain leads.
     """
     folds = rng.permutation(actions["match"].max() + 1) % FOLDS
@@ -54,7 +54,7 @@ def compare_chains(actions: pd.DataFrame, settings: Settings, rng: np.random.Gen
         "calibration": pd.concat(
             curve(sums[key], weights).assign(grid=key[0], order=key[1]) for key in sums
         ),
-        "checks": _checks(actions, sums, folds, weights),
+        "checks": _checks(actions, sums, leading, folds, weights),
     }
 
 
@@ -107,23 +107,28 @@ def _scores(sums: dict[Key, Sums], leading: Key, weights: FloatArray) -> pd.Data
 
 
 def _checks(
-    actions: pd.DataFrame, sums: dict[Key, Sums], folds: IntArray, weights: FloatArray
+    actions: pd.DataFrame, sums: dict[Key, Sums], leading: Key, folds: IntArray, weights: FloatArray
 ) -> pd.DataFrame:
-    """Ask whether second order's gain on 30 zones needs the ball's origin, or inferred carries."""
+    """Ask whether second order's gain needs the ball's origin, or inferred carries."""
     grid, fold = Grid.named(FULL), folds[actions["match"]]
-    rates = state_rates(grid.state_of(actions), actions["ends_in_shot"].to_numpy(), fold)
+
+    def loss(scored: Sums) -> FloatArray:
+        return means(scored, weights)["loss"]
+
+    def plain_table(name: str) -> FloatArray:
+        states = Grid.named(name).state_of(actions)
+        rates = state_rates(states, actions["ends_in_shot"].to_numpy(), fold)
+        return loss(sums_of(rates, actions, len(folds)))
+
     possession = actions["first"].cumsum()[~actions["carry"]]
     logged = actions[~actions["carry"]].assign(first=~possession.duplicated())
-    scored = [
-        sums_of(rates, actions, len(folds)),
-        *(sums[FULL, order] for order in (1, 2)),
-        *(forecast(lay_out(logged, grid, order), logged, folds)[0] for order in (1, 2)),
-    ]
-    table, first, second, logged_first, logged_second = (means(s, weights)["loss"] for s in scored)
+    first, second = (loss(forecast(lay_out(logged, grid, n), logged, folds)[0]) for n in (1, 2))
+    table = plain_table(FULL)
     return intervals(
         {
-            "rates_less_first_order": table - first,
-            "second_order_less_rates": second - table,
-            "without_carries": logged_second - logged_first,
+            "rates_less_first_order": table - loss(sums[FULL, 1]),
+            "second_order_less_rates": loss(sums[FULL, 2]) - table,
+            "leading_less_rates": loss(sums[leading]) - plain_table(leading[0]),
+            "without_carries": second - first,
         }
     )

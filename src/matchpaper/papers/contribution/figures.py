@@ -23,6 +23,8 @@ _ORIGIN_TITLES = {
     "behind": "From nearer the side’s own goal",
     "same zone": "From within the zone",
     "beside": "From across the pitch",
+    "ahead": "From further forward",
+    "set piece": "From a set piece",
 }
 _CHANGE_TITLES = {
     "study": "Second order, 18 zones",
@@ -47,8 +49,10 @@ def figures(tables: Tables) -> Figures:
     return drawn
 
 
-def _pitch_map(axes: Axes, percent: pd.Series, norm: Normalize, title: str) -> None:
-    """Shade and label the zones, given a value for each in order."""
+def _pitch_map(
+    axes: Axes, percent: pd.Series, norm: Normalize, title: str, size: float = 8
+) -> None:
+    """Shade and label the zones, given a value for each in order and the labels' size in points."""
     Pitch(
         "custom", pitch_length=PITCH_LENGTH, pitch_width=PITCH_WIDTH, line_color="#BBBBBB",
         linewidth=0.6, line_zorder=2, pad_left=1, pad_right=1, pad_top=1, pad_bottom=1,
@@ -63,8 +67,8 @@ def _pitch_map(axes: Axes, percent: pd.Series, norm: Normalize, title: str) -> N
     for band, lane in np.argwhere(np.isfinite(cells)):
         text = (signed if diverging else num)(cells[band, lane], 1)
         centre = x[band : band + 2].mean(), y[lane : lane + 2].mean()
-        axes.text(*centre, text, ha="center", va="center", fontsize=8.5, zorder=3)
-    axes.set_title(title)
+        axes.text(*centre, text, ha="center", va="center", fontsize=size, zorder=3)
+    axes.set_title(title, fontsize=size + 2)
 
 
 def _zones(states: pd.DataFrame) -> Figure:
@@ -79,12 +83,12 @@ def _zones(states: pd.DataFrame) -> Figure:
 
 
 def _origins(gaps: pd.DataFrame) -> Figure:
-    figure, all_axes = panels(2, 2, height=4.6)
+    figure, all_axes = panels(2, 3, height=3.3)
     gaps = gaps[(gaps["actions"] >= FEWEST_TO_MAP) & gaps["origin"].isin(_ORIGIN_TITLES)]
     norm = CenteredNorm(halfrange=100 * gaps["value"].abs().to_numpy().max(initial=0.01))
     for axes, (origin, title) in zip(all_axes, _ORIGIN_TITLES.items(), strict=True):
         by_zone = gaps[gaps["origin"] == origin].set_index("zone")["value"]
-        _pitch_map(axes, 100 * by_zone.reindex(range(1, GRID.zones + 1)), norm, title)
+        _pitch_map(axes, 100 * by_zone.reindex(range(1, GRID.zones + 1)), norm, title, 6.5)
     return figure
 
 

@@ -5,7 +5,13 @@ import pandas as pd
 
 from matchpaper.models.possession.actions import PARTS
 from matchpaper.models.possession.chain import lay_out
-from matchpaper.models.possession.players import by_person, contributions, nineties, rate_intervals
+from matchpaper.models.possession.players import (
+    by_person,
+    contributions,
+    nineties,
+    rate_intervals,
+    unnamed_share,
+)
 from matchpaper.models.possession.zones import Grid
 from matchpaper.papers.contribution.comparison import (
     FEWEST_MATCHES,
@@ -49,6 +55,7 @@ def value_players(
         chain = lay_out(actions, Grid.named(grid), order)
         values = chain.shot_chance(weights, shrinkage)
         totals = contributions(chain, values, appearance, appearances, weights)
+        totals += unnamed_share(totals, played)
         rates[grid, order] = totals / played
         found = rate_intervals(rates[grid, order], people["matches"])
         table = people[_WHO].assign(grid=grid, order=order, total=totals[0]).join(found)
@@ -86,15 +93,19 @@ def measures(
 
     chances = chain.shot_chance(weights, shrinkage)
     parts = {name: added(chances, only[name]) for name in PARTS}
+    threat = added(chain.threat(weights, shrinkage), appearance)
+    played = nineties(appearances, weights)
+    # The unnamed balance needs a part, and on real data it comes from lost balls.
+    parts["losses"] += unnamed_share(np.sum(list(parts.values()), axis=0), played)
     totals = {
         "per_90": np.sum(list(parts.values()), axis=0),
         **parts,
-        "threat": added(chain.threat(weights, shrinkage), appearance),
+        "threat": threat + unnamed_share(threat, played),
         "shots": counted(only["shooting"]),
         "goals": counted(appearance[actions["goal"]]),
         "passes": counted(only["passing"]),
     }
-    rates = np.dstack(list(totals.values())) / nineties(appearances, weights)[..., None]
+    rates = np.dstack(list(totals.values())) / played[..., None]
     return [pd.DataFrame(fit, columns=list(totals)) for fit in rates]
 
 

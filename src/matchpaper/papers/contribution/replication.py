@@ -14,8 +14,8 @@ def replicate(chains: pd.DataFrame, chain_scores: pd.DataFrame, agreement: pd.Da
     study, (grid, order) = published("contribution"), STUDY_SECOND
     chain = nest(chains, ["grid", "order"])[grid][order]
     ours: Findings = {
-        "possible pairs": dict.fromkeys(("value", "low", "high"), chain["possible_pairs"]),
-        "pairs": {"value": chain["pairs"], "low": math.nan, "high": math.nan},
+        name: {"value": chain[name], "low": math.nan, "high": math.nan}
+        for name in ("possible_pairs", "pairs")
     }
     if len(chain_scores):
         loss = nest(chain_scores, ["grid", "order", "quantity"])[grid][order]["less_first_order"]
