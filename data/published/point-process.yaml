@@ -2,7 +2,6 @@
 claims:
   # The study's K(t) - 2t lay between -1.4 and -0.9 s in one match. Its excitation is read as nearly none, 0 to 0.007.
   ripley on the study's clock: {label: "Excess of Ripley’s K at 20 s on the study’s clock", value: -1.15, error: 0.25, widest: 1, portable: true}
-  ripley on the real clock: {label: "Excess of Ripley’s K at 20 s on the real clock", sign: -1, portable: true}
   excitation on the study's clock: {label: "Excitation on the study’s clock", value: 0.0035, error: 0.0035, widest: 0.05, portable: true}
   # The study gave no errors for its log densities, so only the signs of their differences are claims.
   gain chain_over_poisson: {label: Gain of the Markov chain over Poisson, sign: 1, portable: true}

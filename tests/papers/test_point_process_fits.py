@@ -35,7 +35,11 @@ def test_each_venues_conversion_is_read_at_its_own_end_and_tilted_by_team():
     conversion[PASS, 2, [PASS, SHOT]] = 0.75, 0.25
     conversion[AWAY_PASS, 0, [AWAY_PASS, AWAY_SHOT]] = 0.9, 0.1
     tilts[1, SHOT] = np.log(3)
-    model = MarkModel(5, False, tilts, tilts, conversion, conversion, ("A", "B"), tilts, 0 * tilts)
+    # Half of the home row goes to a rule that fades at once, which must not halve the others.
+    decay = np.ones_like(conversion)
+    conversion[PASS, 2, AWAY_PASS], decay[PASS, 2, AWAY_PASS] = 1, 300
+    conversion[PASS, 2] /= 2
+    model = MarkModel(5, False, tilts, tilts, conversion, decay, ("A", "B"), tilts, 0 * tilts)
     found = abilities._teams(model, lambda of: abilities._interval([model] * 2, of), neutral=False)
     teams = found["team_abilities"]
     assert teams["value"].tolist() == pytest.approx([0.25, 0.5, 0.1, 0.1])

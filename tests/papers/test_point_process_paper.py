@@ -53,6 +53,6 @@ def test_the_text_turns_with_the_memory_and_the_clustering_of_play():
 def test_two_matches_give_no_verdict():
     parts, found = write(play(2, 60, eventful=True))
     assert "too few to say whether event times cluster" in parts[0]
-    assert not re.search("better than|worse than|improve|Conversion", "".join(parts))
+    assert not re.search("better than|worse than|improve|The share from", "".join(parts))
     assert found["replication"]["rows"] == []
     assert "an interval on none of its claims" in parts[1]

@@ -48,10 +48,10 @@ def fit_ability_model(
 ) -> Tables:
     """Fit matrix decay with abilities, score it like the other fits, and describe it.
 
-    `background_probabilities`, `conversion_probabilities` and `decay_rates` (a second) are between
-    average teams, and `excitation_strength` is alpha. `team_abilities` has each team's conversion
-    for some moves against an average opponent, with its rank, and `home_advantage` an average
-    team's at home less away. `genealogy` has the causes of the events that led to one goal.
+    `background_probabilities`, `conversion_probabilities`, `sequel_shares` and `decay_rates` (a
+    second) are between average teams, and `excitation_strength` is alpha. `team_abilities` has each
+    team's share for some moves against an average opponent, with its rank, and `home_advantage` an
+    average team's at home less away. `genealogy` has the causes of the events that led to one goal.
     All are empty if the fit did not converge or had too few matches. With `inference: nuts`, the
     model is sampled too.
     """
@@ -87,16 +87,25 @@ def corner_decays(decay_rates: pd.DataFrame) -> Findings:
     return {kind: rates[f"Home_{kind}"] for kind in ("Pass_S", "Shot") if f"Home_{kind}" in rates}
 
 
+def sequels(model: MarkModel) -> FloatArray:
+    """Return each sequel's share of the excitation after one second, as [source, zone, mark].
+
+    Gamma itself can mislead: a rule that fades at once takes much of its row, and excites nothing.
+    """
+    left = model.conversion * np.exp(-model.decay)
+    return np.asarray(left / left.sum(axis=2, keepdims=True).clip(np.finfo(float).tiny))
+
+
 def conversions(model: MarkModel, *, by_team: bool) -> FloatArray:
-    """Return gamma [move, venue, team] against an average opponent, or NaN where it has no rule.
+    """Return `sequels` [move, venue, team] against an average opponent, or NaN without a rule.
 
     Without `by_team`, the one team is an average one.
     """
-    found = []
+    found, shares = [], sequels(model)
     for earlier, zone, later in MOVES.values():
         for side, tilts in enumerate((model.at_home, model.away)):
             source, mark = (TYPES.index(kind) + side * len(TYPES) for kind in (earlier, later))
-            row = model.conversion[source, ZONES - 1 - zone if side else zone]
+            row = shares[source, ZONES - 1 - zone if side else zone]
             tilted = row * np.exp(tilts if by_team else np.zeros((1, len(MARKS))))
             found.append(tilted[:, mark] / (tilted.sum(axis=1) if row[mark] else np.nan))
     return np.reshape(found, (len(MOVES), len(VENUES), -1))
@@ -143,6 +152,7 @@ def _rules(fit: Fit, interval: Interval) -> Tables:
             interval(lambda model: model.background)
         ),
         "conversion_probabilities": rules.join(interval(lambda model: model.conversion[cells])),
+        "sequel_shares": rules.join(interval(lambda model: sequels(model)[cells])),
         "decay_rates": rules.join(interval(lambda model: model.decay[cells])),
         "excitation_strength": interval(lambda model: np.log(model.strength.max())),
     }

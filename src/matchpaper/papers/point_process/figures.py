@@ -98,7 +98,11 @@ def _abilities(abilities: pd.DataFrame, neutral: bool) -> Figure:
             axes.hlines(y, own["low"], own["high"], color=color, linewidth=0.8)
             axes.plot(own["value"], y, "o", color=color, markersize=2.5, label=venue.capitalize())
         axes.set_yticks(range(len(means)), list(means.index))
-        axes.set(ylim=(len(means) - 0.4, -0.6), title=_MOVE_TITLES[move], xlabel="Conversion")
+        axes.set(
+            ylim=(len(means) - 0.4, -0.6),
+            title=_MOVE_TITLES[move],
+            xlabel="Share of the excitation",
+        )
         axes.tick_params(axis="y", length=0)
         theme.percent_axis(axes, "x")
     if not neutral:

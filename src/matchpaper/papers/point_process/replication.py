@@ -21,7 +21,6 @@ def _times(tables: Tables) -> Findings:
     return {
         "excitation on the study's clock": fits["study"]["excitation"],
         "ripley on the study's clock": excess["study"],
-        "ripley on the real clock": excess["real"],
     }
 
 
