@@ -4,7 +4,7 @@ import pytest
 import statsmodels.api as sm
 from scipy.special import expit, logit
 
-from matchpaper.stats.resample import bootstrap, mean_intervals, ratio_intervals
+from matchpaper.stats.resample import bootstrap, mean_intervals, ratio_intervals, wilson_interval
 from matchpaper.stats.scores import calibration_line, log_loss, reliability
 
 
@@ -44,3 +44,8 @@ def test_calibration_finds_bold_forecasts():
     assert curve["value"].to_numpy() == pytest.approx(
         expit(0.6 * logit(curve["forecast"])), abs=0.03
     )
+
+
+def test_a_wilson_interval_holds_a_share_of_none_or_all():
+    assert {wilson_interval(trials, trials)["high"] for trials in range(1, 500)} == {1}
+    assert {wilson_interval(0, trials)["low"] for trials in range(1, 500)} == {0}

@@ -68,4 +68,6 @@ def wilson_interval(successes: float, trials: int) -> dict[str, float]:
     share, spread = successes / trials, NORMAL_95**2 / trials
     centre = (share + spread / 2) / (1 + spread)
     reach = float(np.sqrt(spread * (share * (1 - share) + spread / 4))) / (1 + spread)
-    return {"value": share, "low": max(centre - reach, 0), "high": min(centre + reach, 1)}
+    # At 0 and 1 the interval ends at the share itself, which rounding must not leave outside.
+    low, high = np.clip([centre - reach, centre + reach], [0, share], [share, 1]).tolist()
+    return {"value": share, "low": low, "high": high}

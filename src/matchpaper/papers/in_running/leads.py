@@ -16,7 +16,7 @@ MOMENTS = {
     100: "Half time",
     150: "Three-quarter time",
     175: "Mid last quarter",
-    195: "Last tenth of it",
+    195: "Late",
 }
 _LEADS = {"1–6": 6, "7–12": 12, "13–18": 18, "19–24": 24, "25–36": 36, "37 or more": np.inf}
 _NEAR_CERTAIN = 0.99
