@@ -12,6 +12,7 @@ os.environ |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_N
 
 from benchmarks.commands import STUDIES, time_study
 from benchmarks.timing import REFERENCE
+from matchpaper.publish.numbers import sig
 
 KERNELS = sorted(path.stem[len("bench_") :] for path in Path(__file__).parent.glob("bench_*.py"))
 
@@ -37,7 +38,7 @@ def describe_study(name: str, folder: Path) -> None:
     commands, steps = time_study(name, folder / name)
     print(f"\n| {name} | Time | Peak memory | Note |\n|:--|--:|--:|:--|")
     for command, cost, note in commands:
-        row(command, f"{cost.seconds:.3g} s", f"{cost.peak_mb:,.0f} MB", note)
+        row(command, f"{sig(cost.seconds)} s", f"{cost.peak_mb:,.0f} MB", note)
     print(f"\n| {name}: step | Time | Processor time | Peak memory |\n|:--|--:|--:|--:|")
     for step, seconds, cpu, peak in steps.sort_values("cpu_seconds", ascending=False).itertuples():
         row(f"`{step}`", f"{seconds:.1f} s", f"{cpu:.1f} s", f"{peak:,.0f} MB")

@@ -4,6 +4,7 @@ No rule writes there, so a failed or killed job cannot take away the last good p
 finished when its stamp equals the plan's.
 """
 
+import filecmp
 import json
 from collections.abc import Iterable
 from pathlib import Path
@@ -121,7 +122,8 @@ def _files(folder: Path) -> dict[Path, Path]:
 
 def _mirror(files: dict[Path, Path], target: Path) -> None:
     for name, path in files.items():
-        _write(target / name, path.read_bytes())
+        if not ((target / name).exists() and filecmp.cmp(path, target / name, shallow=False)):
+            write_atomically(target / name, path.read_bytes())
     for path in target.rglob("*"):
         if path.is_file() and path.relative_to(target) not in files and path.name != _SUMMARY:
             path.unlink()
