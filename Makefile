@@ -3,7 +3,7 @@ BIN := $(ENV)/bin
 READY := $(ENV)/.ready
 CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool) >/dev/null && echo $(tool))))
 
-.PHONY: demo public env lint test test-all benchmark lock
+.PHONY: demo public env lint test test-all benchmark examples lock
 
 demo: $(READY)
 	@$(BIN)/matchpaper build
@@ -44,6 +44,11 @@ test-all: test
 
 benchmark: $(READY)
 	$(BIN)/python -m benchmarks
+
+# Needs Poppler and Graphviz.
+examples: $(READY)
+	$(if $(MATCHPAPER_REFERENCE),,$(error Set MATCHPAPER_REFERENCE to the reference study's folder))
+	$(BIN)/python docs/examples/remake.py "$(MATCHPAPER_REFERENCE)"
 
 # Needs uv.
 lock:
