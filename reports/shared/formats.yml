@@ -6,6 +6,7 @@ citeproc: true
 tbl-colwidths: false
 columns: 100000 # of the source, so that Pandoc never sets a table's widths from its dashes
 filters:
+  - {at: pre-ast, path: shortcodes.lua}
   - {at: pre-ast, path: join.lua}
 crossref:
   title-delim: "."

@@ -45,6 +45,10 @@ def test_names_appear_literally_everywhere(study):
         assert name in visible_text(site / "index.html")
         assert name in figure
         assert re.sub(r"\s", "", pdf).count(name.replace(" ", "")) >= 3
+    heading = visible_text(site / "afl/scoring.html").partition("Abstract")[0]
+    assert " ".join(AWKWARD) in heading
+    assert heading.count(AWKWARD[1]) == 2  # the site's title too
+    assert "".join(AWKWARD).replace(" ", "") in re.sub(r"\s", "", pdf)
     pregame = (study / "results/afl/scoring/tables/pregame.csv").read_text()
     assert "'=1+1" in pregame
     assert not re.search(r',"?=', pregame)

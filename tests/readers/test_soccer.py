@@ -192,7 +192,7 @@ def test_a_match_that_misses_its_score_is_named(capsys):
     run("events", ["data"], as_csv=False, provider="wyscout")
     printed = capsys.readouterr().out
     assert "add up to the final score in 0 of 1" in printed
-    assert "Hill v Vale (2031-02-01), which ended 3-0" in printed
+    assert "Hill v Vale (2031-02-01): it ended 3-0" in printed
 
 
 def test_a_period_logged_back_to_front_is_turned_round():
