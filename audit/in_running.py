@@ -1,6 +1,5 @@
 """Recompute the in-running paper's headline numbers from the raw files: `in_running.py STUDY`."""
 
-import json
 import re
 import sys
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import yaml
+from _compare import agree
 
 TITLE = re.compile(r"AFL Tables - (.+?) v (.+?) - \w+, (\d+-\w+-\d+)")
 # Each side's running total after every quarter, in the table at the top of a page.
@@ -58,15 +58,7 @@ def recompute(study: Path) -> dict[str, float]:
 
 def main(study: Path) -> bool:
     """Print each number beside the paper's, and return whether all agree to a part in a million."""
-    findings = json.loads((study / "results/afl/in-running/findings.json").read_bytes())
-    agree = []
-    for place, ours in recompute(study).items():
-        stated = findings
-        for key in place.split("."):
-            stated = stated[key]
-        agree.append(np.isclose(ours, stated, rtol=1e-6))
-        print(f"{place:56} {ours:11.5f} {stated:11.5f} {'' if agree[-1] else 'DIFFERS'}")
-    return all(agree)
+    return agree(study / "results/afl/in-running", recompute(study), rtol=1e-6)
 
 
 if __name__ == "__main__":

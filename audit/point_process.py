@@ -13,6 +13,7 @@ from zipfile import ZipFile
 import numpy as np
 import pandas as pd
 import yaml
+from _compare import agree
 from scipy.stats import mannwhitneyu
 
 SHOTS, OWN_GOAL = (33, 35, 100), {"id": 102}  # Wyscout's sub-events, and its tag
@@ -84,14 +85,7 @@ def main(study: Path) -> bool:
     found["marks.contrasts.gap.value"] = gain_from_gap(marks, trained)
     paper = study / "results/england/point-process"
     found |= shot_scores(pd.read_parquet(paper / "tables/shot_forecasts.parquet"), shots)
-    agree = []
-    for place, ours in found.items():
-        stated = json.loads((paper / "findings.json").read_bytes())
-        for key in place.split("."):
-            stated = stated[key]
-        agree.append(np.isclose(ours, stated, rtol=1e-4))
-        print(f"{place:56} {ours:11.5f} {stated:11.5f} {'' if agree[-1] else 'DIFFERS'}")
-    return all(agree)
+    return agree(paper, found, rtol=1e-4)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import yaml
+from _compare import agree
 from scipy import optimize, stats
 
 SHORT_SEASON = 2020
@@ -70,15 +71,7 @@ def recompute(study: Path) -> dict[str, float]:
 
 def main(study: Path) -> bool:
     """Print each number beside the paper's, and return whether all agree to a part in 10,000."""
-    findings = json.loads((study / "results/afl/scoring/findings.json").read_bytes())
-    agree = []
-    for place, ours in recompute(study).items():
-        stated = findings
-        for key in place.split("."):
-            stated = stated[int(key) if key.isdigit() else key]
-        agree.append(np.isclose(ours, stated, rtol=1e-4))
-        print(f"{place:42} {ours:12.5f} {stated:12.5f} {'' if agree[-1] else 'DIFFERS'}")
-    return all(agree)
+    return agree(study / "results/afl/scoring", recompute(study), rtol=1e-4)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from studies import build, findings
 
-AUDITS = sorted((Path(__file__).parents[2] / "audit").glob("*.py"))
+AUDITS = sorted((Path(__file__).parents[2] / "audit").glob("[!_]*.py"))
 
 pytestmark = pytest.mark.slow
 
