@@ -8,7 +8,7 @@ from matchpaper.models.point_process import rules
 from matchpaper.models.point_process.design import Form, design
 from matchpaper.models.point_process.excitation import MarkModel, mark_probabilities
 from matchpaper.models.point_process.mark_chain import fit_chains
-from matchpaper.models.point_process.mark_fit import fit_marks, laplace_root
+from matchpaper.models.point_process.mark_fit import clustered_root, fit_marks, laplace_root
 from matchpaper.models.point_process.marks import MARKS, OTHER_SIDE
 from matchpaper.models.point_process.pairs import window_pairs
 from matchpaper.models.point_process.posterior import Posterior, mark_model
@@ -188,6 +188,25 @@ def test_the_laplace_precision_is_the_curvature_of_the_posterior():
         for z in steps
     ]
     assert np.mean(falls) == pytest.approx(1, abs=0.15)
+
+
+def test_copies_of_a_half_narrow_the_laplace_intervals_but_not_the_clustered_ones():
+    once = noise(300).assign(match=lambda rows: rows.index // 15, sequence=lambda rows: rows.match)
+    matches = pd.DataFrame({"match": range(120), "home": "A", "away": "B"})
+    copies = pd.concat(once.assign(sequence=4 * once["match"] + n) for n in range(4))
+    copies = copies.sort_values("sequence", kind="stable", ignore_index=True)
+    plan = design(once, matches, Form("matrix", 2, 1, neutral=True))
+    errors = {}
+    for name, marks in {"once": once, "copies": copies}.items():
+        fit = fit_marks(plan, marks, matches)
+        logits = np.eye(len(fit.mode))[plan.labels.get_level_values("block") == "background"]
+        for root in (laplace_root, clustered_root):
+            contrasts = np.diff(logits, axis=0) @ root(fit, marks, matches)
+            errors[name, root] = np.median(np.linalg.norm(contrasts, axis=1))
+    usual = errors["once", laplace_root]
+    assert errors["copies", laplace_root] == pytest.approx(usual / 2, rel=0.15)
+    assert errors["once", clustered_root] == pytest.approx(usual, rel=0.15)
+    assert errors["copies", clustered_root] == pytest.approx(usual, rel=0.15)
 
 
 @pytest.mark.slow

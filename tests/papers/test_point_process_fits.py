@@ -10,6 +10,7 @@ from matchpaper.models.point_process.excitation import MarkModel
 from matchpaper.models.point_process.marks import MARKS
 from matchpaper.papers.point_process import abilities, comparison
 from matchpaper.papers.point_process.mark_fits import choose_mark_model
+from matchpaper.papers.point_process.marking import constructed_gaps
 from matchpaper.papers.settings import League
 
 PASS, SHOT, AWAY_PASS, AWAY_SHOT = map(
@@ -54,6 +55,18 @@ def test_a_decay_as_vague_as_its_prior_is_not_reported():
     assert list(abilities.corner_decays(rates.assign(source="Home_Out_Corner", zone=2))) == [
         "Pass_S"
     ]
+
+
+def test_gaps_beside_an_inferred_ball_out_and_inside_a_split_action_are_constructed():
+    names = ["Win", "Pass_S", "Pass_U", "Out_Throw", "Pass_S", "Win", "Pass_S"]
+    marks = pd.DataFrame(
+        {
+            "mark": [MARKS.index(f"Away_{name}") for name in names],
+            "seconds": [1, 1, 1, 4, 20, 22, 23],
+            "recorded": [1, 1, 1, 20, 20, 22, 23],
+        }
+    )
+    assert np.flatnonzero(constructed_gaps(marks)).tolist() == [1, 3, 4]
 
 
 def test_a_standard_error_counts_matches_and_not_events():

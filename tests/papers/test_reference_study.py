@@ -5,9 +5,18 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from studies import build, findings
+
+from matchpaper.models.point_process.design import design
+from matchpaper.models.point_process.mark_fit import clustered_root, fit_marks
+from matchpaper.models.point_process.posterior import mark_model
+from matchpaper.papers.point_process.abilities import conversions
+from matchpaper.papers.point_process.mark_fits import STUDY
+from matchpaper.pipeline.bundles import Bundles
+from matchpaper.pipeline.folder import STAGED
 
 AUDITS = sorted((Path(__file__).parents[2] / "audit").glob("[!_]*.py"))
 
@@ -74,3 +83,29 @@ def test_the_real_season_beats_the_zoned_chain_and_foresees_shots(built):
     shots = findings(built, "england/point-process")["shots"]
     assert shots["matches"] == 80
     assert shots["scores"]["best"]["nothing"]["home"]["auc"]["value"] >= 0.77
+
+
+def test_intervals_for_teams_are_as_wide_as_refits_to_resampled_matches(built):
+    rows = Bundles(built / "results" / STAGED / "england/point-process/rows.zip")
+    matches, rng = rows["matches"].query("not tested"), np.random.default_rng(0)
+    marks = rows["marks"][lambda marks: marks["match"].isin(matches["match"])]
+    plan = design(marks, matches, STUDY._replace(ability_sd=0.1))
+    fit, by_match = fit_marks(plan, marks, matches), dict(list(marks.groupby("match")))
+
+    def refit():
+        drawn = matches.sample(frac=1, replace=True, random_state=rng)
+        copies = pd.concat(
+            by_match[match].assign(match=n, sequence=lambda rows, n=n: 10 * n + rows["period"])
+            for n, match in enumerate(drawn["match"])
+        )
+        return fit_marks(plan, copies, drawn.assign(match=range(len(drawn))), fit.parameters).mode
+
+    def spread(modes):
+        shares = [conversions(mark_model(plan, mode), by_team=True) for mode in modes]
+        return np.std(shares, axis=0, ddof=1)
+
+    noise = rng.standard_normal((400, len(fit.mode)))
+    stated = spread(fit.mode + noise @ clustered_root(fit, marks, matches).T)
+    ratio = np.nanmedian(spread(refit() for _ in range(20)) / stated)
+    print(f"Refits vary {ratio:.2f} times as much as the intervals say")
+    assert 0.7 < ratio < 1.15

@@ -79,6 +79,19 @@ def laplace_root(fit: Fit, marks: pd.DataFrame, matches: pd.DataFrame) -> FloatA
     return np.asarray(dtrtri(cholesky(precision))[0])
 
 
+def clustered_root(fit: Fit, marks: pd.DataFrame, matches: pd.DataFrame) -> FloatArray:
+    """Return R such that mode + R z allows for dependence between the events of a match.
+
+    R R' is the sandwich C (P + S S') C, where C is the Laplace covariance, P the prior's precision
+    and S each match's centred score. If the model is right, that is C again.
+    """
+    root = laplace_root(fit, marks, matches)
+    scores = np.hstack(list(Posterior(fit.design, marks, matches).scores(fit.mode)))
+    centred = scores - scores.mean(axis=1, keepdims=True)
+    filling = np.hstack([root.T @ centred, root.T / fit.design.prior_sd])
+    return np.asarray(root @ cholesky(filling @ filling.T, lower=True))
+
+
 def _guess(plan: Design, marks: pd.DataFrame) -> FloatArray:
     """Return the prior mean, with conversions in proportion to how often a mark comes next."""
     logs = np.log(support(marks, 1) + 0.5)[plan.source % len(MARKS), plan.zone, plan.mark]

@@ -1,4 +1,4 @@
-"""What the study's ability model says about play, with intervals from its Laplace approximation."""
+"""What the study's ability model says about play, with intervals clustered by match."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -9,7 +9,7 @@ import pandas as pd
 
 from matchpaper.models.point_process.design import Form, design
 from matchpaper.models.point_process.excitation import MarkModel, contributions
-from matchpaper.models.point_process.mark_fit import Fit, laplace_root
+from matchpaper.models.point_process.mark_fit import Fit, clustered_root
 from matchpaper.models.point_process.marks import MARKS, TYPES, ZONES
 from matchpaper.models.point_process.posterior import mark_model
 from matchpaper.papers.interface import Findings, Remember, Tables
@@ -133,7 +133,7 @@ def genealogy(model: MarkModel, marks: pd.DataFrame, matches: pd.DataFrame) -> p
 
 def _root(marks: pd.DataFrame, matches: pd.DataFrame, form: Form, mode: pd.DataFrame) -> Tables:
     fit = Fit(design(marks, matches, form), mode["value"].to_numpy(), converged=True)
-    return {"root": pd.DataFrame({"value": laplace_root(fit, marks, matches).ravel()})}
+    return {"root": pd.DataFrame({"value": clustered_root(fit, marks, matches).ravel()})}
 
 
 def _interval(models: list[MarkModel], quantity: Callable[[MarkModel], FloatArray]) -> pd.DataFrame:

@@ -5,6 +5,7 @@ import pandas as pd
 
 from matchpaper.papers.interface import Tables
 from matchpaper.papers.point_process.by_match import means_by_match
+from matchpaper.papers.point_process.marking import constructed_gaps
 from matchpaper.papers.point_process.paper import Settings
 
 PARTS = ("time", "zone", "mark")
@@ -32,19 +33,27 @@ _GROUPS = ("chain", "simple", "matrix", "ability", "recommended")
 _CLASSICAL = ("poisson", "hawkes")
 
 
-def compare_models(tables: Tables, settings: Settings, rng: np.random.Generator) -> Tables:
+def compare_models(
+    marks: pd.DataFrame,
+    matches: pd.DataFrame,
+    tables: Tables,
+    settings: Settings,
+    rng: np.random.Generator,
+) -> Tables:
     """Return held-out log densities an event, for the models whose fits converged.
 
     `models` has the whole density and `model_parts` its three parts. `model_gains` has each model's
     paired difference from the Markov chain with the zone, and `model_contrasts` other differences.
     `model_fits` says which fits converged, and counts the parameters of all three parts.
+    `constructed_gaps` has the `share` of events whose gap is of our making, and the part of the
+    gap's `gain` an event that falls on them.
     """
     held, fits = tables["_time_zone_densities"], _fits(tables)
-    marks = pd.concat([tables[f"_{group}_densities"] for group in _GROUPS], axis=1)
+    by_mark = pd.concat([tables[f"_{group}_densities"] for group in _GROUPS], axis=1)
     parts = {
         model: held[[f"{model}_{part}" for part in PARTS]].set_axis(PARTS, axis=1)
         if model in _CLASSICAL
-        else held[["time", "zone"]].assign(mark=marks[model])
+        else held[["time", "zone"]].assign(mark=by_mark[model])
         for model in fits.loc[fits["converged"], "model"]
     }
     totals = pd.DataFrame({model: part.sum(axis=1, skipna=False) for model, part in parts.items()})
@@ -58,12 +67,16 @@ def compare_models(tables: Tables, settings: Settings, rng: np.random.Generator)
         )
         return means_by_match(gains, held["match"], rng, settings.resamples)
 
+    gap_gain = by_mark["markov_gap"] - by_mark[BASELINE]
+    ours = constructed_gaps(marks[marks["match"].isin(matches.loc[matches["tested"], "match"])])
+    made = pd.DataFrame({"share": ours * 1.0, "gain": ours * gap_gain})[gap_gain.notna()]
     return {
         "models": fits[["model", "parameters"]].merge(scores),
         "model_parts": pd.concat(by_part, names=["model", "part"]).reset_index(),
         "model_gains": differences({model: (model, BASELINE) for model in totals}),
         "model_contrasts": differences(CONTRASTS),
         "model_fits": fits,
+        "constructed_gaps": means_by_match(made, held["match"], rng, settings.resamples),
     }
 
 

@@ -106,6 +106,7 @@ def _comparison(tables: Tables) -> Findings:
         "gap_bins": len(mark_chain.GAP_EDGES) + 1,
         "unconverged": list(fits.loc[~fits["converged"], "model"]),
         "contrasts": _judged(estimates(tables["model_contrasts"])),
+        "constructed": estimates(tables["constructed_gaps"]),
         "chosen": choice[choice["chosen"]].to_dict("records")[0],
         "pooling": list(choice.loc[choice["ability_sd"] > 0, "ability_sd"]),
     }

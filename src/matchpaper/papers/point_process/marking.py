@@ -5,6 +5,7 @@ import pandas as pd
 
 from matchpaper.laws import HALF_LENGTH
 from matchpaper.models.point_process.marks import TYPES
+from matchpaper.stats.arrays import BoolArray
 from matchpaper.stats.grouping import clock_tick
 from matchpaper.tables.sides import sides
 from matchpaper.tables.soccer_types import OFF_THE_BALL, PASSES, SHOTS
@@ -61,6 +62,18 @@ def marked(events: pd.DataFrame, resolution: float) -> pd.DataFrame:
         mark=pd.Index(TYPES).get_indexer(rows["kind"]) + len(TYPES) * away,
         zone=np.digitize(rows["x"], [-HALF_LENGTH / 3, HALF_LENGTH / 3]),
     )
+
+
+def constructed_gaps(marks: pd.DataFrame) -> BoolArray:
+    """Return whether the gap before each event comes from how we read it, and not from a clock.
+
+    These are the gaps either side of an inferred ball out, and the zero gap after a `Win`, which is
+    left where one logged action is read as winning the ball and playing it.
+    """
+    inferred = marks["recorded"] > marks["seconds"]
+    after_win = (marks["mark"] % len(TYPES)).shift() == TYPES.index("Win")
+    at_once = marks["seconds"].diff() == 0
+    return np.asarray(inferred | inferred.shift(fill_value=False) | (after_win & at_once))
 
 
 def _kinds(events: pd.DataFrame) -> pd.Series:
