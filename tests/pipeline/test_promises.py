@@ -164,6 +164,17 @@ def test_a_results_folder_of_the_users_is_left_alone(tmp_path):
     assert len(list((tmp_path / "results").iterdir())) == len(before)
 
 
+def test_files_saved_among_the_results_outlive_their_paper(study):
+    mine = [study / "results/afl" / name for name in ("notes.docx", "scoring/tables/pregame.xlsx")]
+    for path in mine:
+        path.write_text("mine")
+    build(study)
+    edit_study(study, lambda file: file["competitions"].update(vfl=file["competitions"].pop("afl")))
+    build(study, "--no-render")
+    assert sorted(filter(os.path.isfile, (study / "results/afl").rglob("*"))) == mine
+    assert not (study / "results/site/afl").exists()
+
+
 def test_an_input_inside_results_stops_the_build(study):
     shutil.copy(study / "data/2022.csv", study / "results/afl/mine.csv")
     edit_study(study, lambda file: file["competitions"]["afl"].update(results="results/afl/*.csv"))

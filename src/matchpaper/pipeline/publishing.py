@@ -4,18 +4,18 @@ No rule writes there, so a failed or killed job cannot take away the last good p
 finished when its stamp equals the plan's.
 """
 
-import filecmp
 import json
-from collections.abc import Iterable
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from matchpaper.pipeline.folder import SITE, STAGED, remove, write_atomically
+from matchpaper.pipeline.folder import SITE, STAGED
+from matchpaper.pipeline.ledger import Ledger, write_if_changed
 from matchpaper.pipeline.plan import Plan
 from matchpaper.publish.changes import Change, changes
 from matchpaper.publish.pages import Entry, changes_page, index_page
+from matchpaper.publish.quarto import SUFFIXES
 from matchpaper.resources import REPORTS
-from matchpaper.study.files import RESULTS_MARKER
 
 CHANGES = "changes.html"
 _SUMMARY = ".summary.json"
@@ -28,20 +28,21 @@ def publish(
 
     Returns each paper's entry on the index, and what moved in those that were rebuilt.
     """
-    _remove_departed(plan)
+    ledger = Ledger(plan.results)
+    ledger.keep_only(_places(plan))
     for competition in plan.competitions:
-        _publish_competition(plan, competition)
+        _publish_competition(plan, ledger, competition)
     before = _summaries(plan)
-    entries = {key: _publish_paper(plan, *key) for key in plan.papers}
+    entries = {key: _publish_paper(plan, ledger, *key) for key in plan.papers}
     site = plan.results / SITE
     if start_site or site.exists():
-        _write(site / "style.css", (REPORTS / "style.css").read_bytes())
+        write_if_changed(site / "style.css", (REPORTS / "style.css").read_bytes())
         page = index_page(plan.study.model_dump(include={"title", "authors"}), entries.values())
-        _write(site / "index.html", page.encode())
+        write_if_changed(site / "index.html", page.encode())
     after = _summaries(plan)
     moved = changes(before, after)
     if after != before:
-        _write(plan.results / CHANGES, changes_page(moved).encode())
+        write_if_changed(plan.results / CHANGES, changes_page(moved).encode())
     return entries, moved
 
 
@@ -51,85 +52,63 @@ def report_is_current(plan: Plan, competition: str, paper: str) -> bool:
     return _is_stamped(report, plan.report(competition, paper)["stamp"])
 
 
-def _publish_competition(plan: Plan, competition: str) -> None:
-    staged, target = plan.results / STAGED / competition, plan.results / competition
-    for name in plan.stored_models(competition):
-        if (staged / name).exists():
-            _write(target / name, (staged / name).read_bytes())
+def _publish_competition(plan: Plan, ledger: Ledger, competition: str) -> None:
+    staged, target = plan.results / STAGED / competition, Path(competition)
+    models = [name for name in plan.stored_models(competition) if (staged / name).exists()]
+    ledger.mirror({target / name: staged / name for name in models})
     if plan.competitions[competition].demo and (staged / "simulated").exists():
-        _mirror(_files(staged / "simulated"), target / "simulated")
+        ledger.mirror(_files(staged / "simulated", target / "simulated"), target / "simulated")
 
 
-def _publish_paper(plan: Plan, competition: str, paper: str) -> Entry:
+def _publish_paper(plan: Plan, ledger: Ledger, competition: str, paper: str) -> Entry:
     staged = plan.results / STAGED / competition / paper
-    target, site = plan.results / competition / paper, plan.results / SITE / competition
+    target, site = Path(competition, paper), SITE / competition
     if report_is_current(plan, competition, paper):
-        figures = {"figures" / name: path for name, path in _files(staged / "figures").items()}
-        _mirror(_files(staged / "report") | figures, target)
-    spec = plan.render(competition, paper)
-    if _is_stamped(staged / "page", spec["stamp"]):
-        _mirror(_files(staged / "page" / paper), site / paper)
-        for name in (f"{paper}.pdf", f"{paper}.html"):
-            _write(site / name, (staged / "page" / name).read_bytes())
-        _write(target / _SUMMARY, (staged / "page" / _SUMMARY).read_bytes())
-    has_page = (site / f"{paper}.html").exists()
-    summary = _summary(target)
+        files = _files(staged / "report", target) | _files(staged / "figures", target / "figures")
+        ledger.mirror(files, target)
+    spec, page = plan.render(competition, paper), staged / "page"
+    if _is_stamped(page, spec["stamp"]):
+        files = {site / name: page / name for name in _pages(paper)}
+        files |= _files(page / paper, site / paper)
+        ledger.mirror(files | {_summary_path(competition, paper): page / _SUMMARY}, site / paper)
+    has_page = (plan.results / site / f"{paper}.html").exists()
+    summary = _summary(plan, competition, paper)
     current = has_page and summary.get("stamp") == spec["stamp"]
     return Entry(competition, spec["competition"], paper, has_page, current, summary)
 
 
-def _summary(folder: Path) -> dict[str, Any]:
-    return (
-        dict(json.loads((folder / _SUMMARY).read_bytes())) if (folder / _SUMMARY).exists() else {}
-    )
+def _pages(paper: str) -> list[str]:
+    return [paper + suffix for suffix in SUFFIXES]
+
+
+def _summary_path(competition: str, paper: str) -> Path:
+    return Path(competition, f".{paper}{_SUMMARY}")
+
+
+def _summary(plan: Plan, competition: str, paper: str) -> dict[str, Any]:
+    path = plan.results / _summary_path(competition, paper)
+    return dict(json.loads(path.read_bytes())) if path.exists() else {}
 
 
 def _summaries(plan: Plan) -> dict[str, dict[str, Any]]:
-    return {"/".join(key): _summary(plan.results.joinpath(*key)) for key in plan.papers}
+    return {"/".join(key): _summary(plan, *key) for key in plan.papers}
 
 
-def _remove_departed(plan: Plan) -> None:
-    """Remove the output of competitions and papers that the study no longer has.
-
-    The marker file lists the competitions, so that folders which others made are left alone.
-    """
-    marker = plan.results / RESULTS_MARKER
-    for competition in {*marker.read_text("utf-8").split(), *plan.competitions}:
-        papers = [paper for key, paper in plan.papers if key == competition]
-        pages = [f"{paper}{suffix}" for paper in papers for suffix in ("", ".html", ".pdf")]
-        _keep_only(plan.results / SITE / competition, pages)
-        shared = plan.stored_models(competition)
-        shared += ["simulated"] if papers and plan.competitions[competition].demo else []
-        _keep_only(plan.results / competition, papers + shared)
-    _write(marker, "".join(f"{key}\n" for key in plan.competitions).encode())
-
-
-def _keep_only(folder: Path, names: Iterable[str]) -> None:
-    for path in set(folder.glob("*")) - {folder / name for name in names}:
-        remove(path)
-    if folder.is_dir() and not any(folder.iterdir()):
-        folder.rmdir()
+def _places(plan: Plan) -> Iterator[Path]:
+    """Yield the files and folders of the competitions and papers that the study still has."""
+    for competition, paper in plan.papers:
+        yield _summary_path(competition, paper)
+        yield from (SITE / competition / name for name in (paper, *_pages(paper)))
+        yield from (Path(competition, name) for name in (paper, *plan.stored_models(competition)))
+        if plan.competitions[competition].demo:
+            yield Path(competition, "simulated")
 
 
 def _is_stamped(folder: Path, stamp: str) -> bool:
     return (folder / ".stamp").exists() and (folder / ".stamp").read_text() == stamp
 
 
-def _files(folder: Path) -> dict[Path, Path]:
-    """Return the files to publish from a folder, by their path within it."""
-    return {path.relative_to(folder): path for path in folder.rglob("[!.]*") if path.is_file()}
-
-
-def _mirror(files: dict[Path, Path], target: Path) -> None:
-    for name, path in files.items():
-        if not ((target / name).exists() and filecmp.cmp(path, target / name, shallow=False)):
-            write_atomically(target / name, path.read_bytes())
-    for path in target.rglob("*"):
-        if path.is_file() and path.relative_to(target) not in files and path.name != _SUMMARY:
-            path.unlink()
-
-
-def _write(path: Path, content: bytes) -> None:
-    """Write only what has changed, so that modification times tell the truth."""
-    if not path.exists() or path.read_bytes() != content:
-        write_atomically(path, content)
+def _files(folder: Path, target: Path) -> dict[Path, Path]:
+    """Return the files to publish from a folder, by where they go."""
+    files = filter(Path.is_file, folder.rglob("[!.]*"))
+    return {target / path.relative_to(folder): path for path in files}
