@@ -9,6 +9,7 @@ import pytest
 
 from matchpaper.errors import UserError
 from matchpaper.sources import client
+from matchpaper.sources.store import RECORD, Store
 from matchpaper.study.files import find_files
 from matchpaper.study.loading import load_study
 
@@ -250,3 +251,9 @@ def test_an_id_from_the_server_cannot_become_a_path(fetch, mirror, tmp_path):
 def test_a_fault_in_the_study_names_its_remedy(fetch, data, message):
     with pytest.raises(UserError, match=message):
         fetch(**data)
+
+
+def test_a_download_after_a_torn_record_is_still_known_as_ours(tmp_path):
+    (tmp_path / RECORD).write_text('{"path": "a.js')
+    Store(tmp_path).save("b.json", b"{}", "url", date(2031, 4, 5))
+    assert Store(tmp_path).fetched_on("b.json") == date(2031, 4, 5)

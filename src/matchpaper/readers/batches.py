@@ -26,7 +26,7 @@ def map_batches(
     for label, source in sources.items():
         paths = [files[name] for name in source.names]
         batches.setdefault(size // _BATCH_BYTES, {})[label] = source, paths
-        size += sum(path.stat().st_size for path in paths)
+        size += sum(path.stat().st_size for path in paths if path.exists())
     if (workers := min(cores, len(batches))) < 2:
         return list(map(work, batches.values()))
     # A forked worker has the libraries already, which saves it a second.

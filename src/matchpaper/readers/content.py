@@ -62,7 +62,8 @@ def is_page(text: str) -> bool:
 
 def split(text: str, separator: str) -> Iterator[Line]:
     """Yield the lines of delimited text, numbered as an editor shows them."""
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    lines = io.StringIO(text.replace("\ufeff", ""), newline=None)  # files joined keep their marks
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     start = 1
     try:
         for cells in reader:

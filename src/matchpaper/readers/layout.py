@@ -15,6 +15,8 @@ from matchpaper.tables.names import letters
 SEPARATORS = ",;\t|"
 MAX_TITLE_ROWS = 50
 TOTALS = "Rows of totals"
+_OPEN_QUOTE = "a quotation mark is not closed. Close or remove it."
+_NEAR_MISS = 2 / 3  # a sheet with more than this share of another's headings was meant to be read
 
 Headings = Mapping[str, Sequence[str]]
 
@@ -86,10 +88,13 @@ def parse_table(content: Content, layouts: Sequence[Layout]) -> list[Record]:
 def find_tables(content: Content, layouts: Sequence[Format]) -> list[tuple[Format, Table]]:
     """Return the table on every sheet that has known headings, with the first format that fits."""
     sheets = [_split_best(content, layouts)] if isinstance(content, str) else content
-    tables = [(sheet, *found) for sheet in sheets if (found := _find_header(sheet, layouts))]
+    headers = [(sheet, _find_header(sheet, layouts)) for sheet in sheets]
+    tables = [(sheet, *found) for sheet, found in headers if found]
     top = [line for sheet in sheets for line in sheet[:MAX_TITLE_ROWS] if any(line[1])]
     if top and not tables:
         raise _no_header(top, layouts)
+    for sheet in (sheet for sheet, found in headers if not found):
+        _require_unrelated(sheet[:MAX_TITLE_ROWS], [layout for *_, layout in tables])
     return [
         (layout, _table(sheet[start], sheet[start + 1 :], layout))
         for sheet, start, layout in tables
@@ -103,7 +108,11 @@ def _split_best(text: str, layouts: Sequence[Header]) -> Sheet:
         top = islice(split(text[:20_000], separator), MAX_TITLE_ROWS)
         return max((len(lay.columns(cells)) for _, cells in top for lay in layouts), default=0)
 
-    return list(split(text, max(SEPARATORS, key=headings_found)))
+    # The blank line that is added stays one unless a quotation swallows it.
+    *lines, (where, last) = split(text + "\n\n", max(SEPARATORS, key=headings_found))
+    if last:
+        raise UserError(f"{where}: {_OPEN_QUOTE}")
+    return lines
 
 
 def _find_header(sheet: Sheet, layouts: Sequence[Format]) -> tuple[int, Format] | None:
@@ -128,6 +137,14 @@ def _no_header(lines: Iterable[Line], layouts: Sequence[Header]) -> UserError:
     return UserError(f"{where}: the headings lack {', '.join(missing)}. Add or rename the columns.")
 
 
+def _require_unrelated(top: Sheet, used: Sequence[Header]) -> None:
+    """Refuse to pass over a sheet that differs from the others by a mistyped heading or two."""
+    for layout in used:
+        most_missing = (1 - _NEAR_MISS) * len(layout.required)
+        if any(len(layout.missing(cells)) < most_missing for _, cells in top):
+            raise _no_header(top, [layout])
+
+
 def _table(header: Line, body: Sheet, layout: Header) -> Table:
     titles = header[1]
     columns = layout.columns(titles)
@@ -138,6 +155,8 @@ def _table(header: Line, body: Sheet, layout: Header) -> Table:
     dated = [position for name, position in columns.items() if name.endswith("date")]
     day_first = infer_day_first({cells[i] for _, cells in body for i in dated if i < len(cells)})
     for where, cells in body:
+        if "\n" in "".join(cells):
+            _require_no_swallowed_rows(where, cells, len(layout.required))
         _require_alignment(where, cells, len(titles))
     return Table(body, columns, headings, day_first)
 
@@ -160,5 +179,16 @@ def _require_alignment(where: str, cells: list[str], width: int) -> None:
             f"{where}: has {len(cells)} cells under {width} headings. "
             "Put quotation marks round any value that contains the separator."
         )
-    if len(cells) == 1 and max(map(cells[0].count, SEPARATORS)) >= width - 1:
+    if len(cells) == 1 and _is_row(cells[0], width):
         raise UserError(f"{where}: is all in one cell. Separate it as the headings are separated.")
+
+
+def _require_no_swallowed_rows(where: str, cells: list[str], width: int) -> None:
+    """Refuse a stray quotation mark that a later row's has closed."""
+    later_lines = (line for cell in cells for line in cell.split("\n")[1:])
+    if any(_is_row(line, width) for line in later_lines):
+        raise UserError(f"{where}: {_OPEN_QUOTE}")
+
+
+def _is_row(text: str, width: int) -> bool:
+    return max(map(text.count, SEPARATORS)) >= width - 1

@@ -50,6 +50,8 @@ def _why_no_fixture(row: Row) -> str | None:
 
 def _scores(row: Row) -> dict[str, int]:
     home, away = _score(row, "home"), _score(row, "away")
+    if home == away == (0, 0):  # a fixture filled with zeros: no match has ended scoreless
+        return {}
     if home and away:
         return {
             "home_goals": home[0],

@@ -39,6 +39,7 @@ def read(path: Path) -> pd.DataFrame:
 
 
 def _parse(cells: Columns) -> pd.DataFrame:
+    _require_known_units(cells)
     match = partial(describe_match, format_name="plain")
     return cells.records(match, [*plain.MATCH, *plain.DETAILS]).assign(
         row=cells.where,
@@ -48,6 +49,17 @@ def _parse(cells: Columns) -> pd.DataFrame:
         side=cells.joint(_side, ["home", "away", "team"], "str"),
         points=cells.joint(_points, ["points"], "int64"),
     )
+
+
+def _require_known_units(cells: Columns) -> None:
+    """Refuse times such as 0:45:00 where no other shows that the last pair counts seconds."""
+    times = cells.each(_compact, "seconds", "str")
+    long_form = times[times.str.count(":") == 2]
+    doubtful = long_form[long_form.str.fullmatch(r"0?[01]:\d\d:00")]
+    if len(doubtful) == len(long_form) > 0:
+        raise cells.row(doubtful.index[0]).bad(
+            "seconds", "is ambiguous: a spreadsheet saves 0:45 as 0:45:00. Write it like 0m 45s"
+        )
 
 
 def _length(row: Row, field: str) -> float | None:

@@ -17,7 +17,9 @@ class Store:
         self.folder = folder
         self.record = folder / RECORD
         self._dates: dict[tuple[str, str], date] = {}
-        for line in self.record.read_bytes().splitlines() if self.record.exists() else []:
+        lines = (self.record.read_bytes() if self.record.exists() else b"").split(b"\n")
+        self._torn = bool(lines[-1])
+        for line in lines:
             with suppress(ValueError, KeyError, TypeError):  # cut short by a kill or a full disk
                 entry = json.loads(line)
                 self._dates[entry["path"], entry["sha256"]] = date.fromisoformat(entry["date"])
@@ -57,7 +59,8 @@ class Store:
     def _note(self, path: str, checksum: str, url: str, today: date) -> None:
         entry = {"path": path, "url": url, "sha256": checksum, "date": today.isoformat()}
         with self.record.open("a", encoding="utf-8") as record:
-            record.write(json.dumps(entry) + "\n")
+            record.write("\n" * self._torn + json.dumps(entry) + "\n")
+        self._torn = False
         self._dates[path, checksum] = today
 
 

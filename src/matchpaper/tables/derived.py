@@ -19,8 +19,9 @@ def with_outcomes(played: pd.DataFrame) -> pd.DataFrame:
 def market_view(odds: pd.DataFrame) -> pd.DataFrame:
     """Return the bookmakers' `market_p_home` and `market_margin`, missing where not quoted.
 
-    The chance is the away price over the sum of the two, which spreads the overround equally. It
-    uses closing prices where there are some, and average prices otherwise.
+    The chance is the away price over the sum of the two, which shares the overround in
+    proportion. It uses closing prices where there are some, and average prices otherwise. The
+    margin is home less away, in points.
     """
     closing = odds["away_close"] / (odds["home_close"] + odds["away_close"])
     average = odds["away_price"] / (odds["home_price"] + odds["away_price"])

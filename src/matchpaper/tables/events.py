@@ -58,7 +58,8 @@ def merge(rows: pd.DataFrame) -> Merged:
     counts = rows["left_out"].value_counts().to_dict()
     kept = merging.respell(rows[rows["left_out"].isna()], ["home", "away", "team"])
     kept = settle(_share_details(kept.reset_index(drop=True)))
-    table = _without_undated_copies(_without_overlaps(_without_pasted_copies(kept)))
+    once = merging.without_pasted_copies(kept, _EVENT, _PERIOD)
+    table = _without_undated_copies(_without_overlaps(once))
     table = table.sort_values(["date", *_PERIOD], ignore_index=True)
     counts[merging.REPEATED] = counts.get(merging.REPEATED, 0) + len(kept) - len(table)
     return Merged(table[list(COLUMNS)].astype(COLUMNS), merging.tally(counts))
@@ -91,14 +92,6 @@ def _share_details(rows: pd.DataFrame) -> pd.DataFrame:
                 "match a name of its own."
             )
     return rows.assign(**shared).fillna({"season": shared["date"].dt.year})
-
-
-def _without_pasted_copies(rows: pd.DataFrame) -> pd.DataFrame:
-    """Keep one copy of a period that a file lists twice, and number like events by their `turn`."""
-    alike = rows.groupby([*_EVENT, "file"], dropna=False, sort=False)
-    rows = rows.assign(turn=alike.cumcount(), alike=alike["period"].transform("size"))
-    copies = rows.groupby([*_PERIOD, "file"])["alike"].transform("min")
-    return rows[rows["turn"] * copies < rows["alike"]]
 
 
 def _without_overlaps(rows: pd.DataFrame) -> pd.DataFrame:

@@ -82,6 +82,19 @@ def opposes_first(rows: pd.DataFrame) -> pd.Series:
     return rows["home"].notna() & rows["home"].ne(rows.groupby("match")["home"].transform("first"))
 
 
+def without_pasted_copies(
+    rows: pd.DataFrame, alike: Sequence[str], block: Sequence[str]
+) -> pd.DataFrame:
+    """Keep one copy of each `block` that a file lists more than once.
+
+    Rows that are `alike` in these columns are numbered by their `turn`.
+    """
+    groups = rows.groupby([*alike, "file"], dropna=False, sort=False)
+    rows = rows.assign(turn=groups.cumcount(), alike=groups["file"].transform("size"))
+    copies = rows.groupby([*block, "file"])["alike"].transform("min")
+    return rows[rows["turn"] * copies < rows["alike"]]
+
+
 def require_agreement(rows: pd.DataFrame, columns: Sequence[str]) -> None:
     """Raise an error naming two rows of one `match` that differ in any of these columns."""
     for column in columns:

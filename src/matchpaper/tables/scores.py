@@ -44,6 +44,8 @@ def merge(rows: pd.DataFrame) -> Merged:
     rows = merging.respell(rows, ["venue"]).assign(
         match=merging.number_matches(rows), rank=rows["format"].map(PRECEDENCE.index)
     )
+    given = len(rows)
+    rows = merging.without_pasted_copies(rows, [*_QUARTER, *_SCORE], ["match"])
     rows["turn"] = rows.groupby([*_QUARTER, "file", "seconds"]).cumcount()
     rows = rows.sort_values(["rank", *MATCH])
     rows = _turn_round(rows, merging.opposes_first(rows))
@@ -55,7 +57,7 @@ def merge(rows: pd.DataFrame) -> Merged:
     _require_same_scores(rows)
     unique = rows.sort_values(["rank", "turn"]).drop_duplicates([*_QUARTER, "number"])
     table = unique.sort_values([*_ORDER, "turn", "number"], ignore_index=True)
-    counts[merging.REPEATED] = len(rows) - len(table)
+    counts[merging.REPEATED] = given - len(table)
     return Merged(table[list(COLUMNS)].astype(COLUMNS), merging.tally(counts))
 
 
