@@ -8,6 +8,7 @@ from operator import call, or_
 from typing import NamedTuple
 
 import numpy as np
+from reading import read_file
 
 from matchpaper.papers.catalogue import catalogue
 from matchpaper.papers.settings import League
@@ -16,7 +17,7 @@ from matchpaper.papers.shared.settings import RatingsSettings
 from matchpaper.pipeline.calling import call_by_name
 from matchpaper.pipeline.jobs.findings import plain
 from matchpaper.publish.templates import fill
-from matchpaper.readers.files import combine, read_file
+from matchpaper.readers.files import combine
 from matchpaper.resources import REPORTS
 from matchpaper.tables.scores import final_results
 

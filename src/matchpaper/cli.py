@@ -10,6 +10,7 @@ import typer
 from typer import Argument, Option
 
 from matchpaper.errors import UserError
+from matchpaper.kinds import Kind, Provider
 
 app = typer.Typer(
     help="Turn match data into finished statistical papers.",
@@ -18,28 +19,6 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-
-
-class Kind(StrEnum):
-    """The kinds of data file."""
-
-    results = "results"
-    odds = "odds"
-    tips = "tips"
-    scores = "scores"
-    events = "events"
-
-
-class Provider(StrEnum):
-    """The sources of soccer events."""
-
-    statsbomb = "statsbomb"
-    wyscout = "wyscout"
-    opta = "opta"
-    statsperform = "statsperform"
-    sportec = "sportec"
-    plain = "plain"
-    marks = "marks"
 
 
 class Example(StrEnum):

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from reading import read_file
 
 from matchpaper.demo.afl import simulate_league, true_parameters
 from matchpaper.demo.play import pre_season
@@ -8,7 +9,7 @@ from matchpaper.papers.semi_markov.paper import Settings
 from matchpaper.papers.semi_markov.select import select
 from matchpaper.papers.settings import League
 from matchpaper.publish.csv import to_csv
-from matchpaper.readers.files import combine, read_file
+from matchpaper.readers.files import combine
 
 
 def simulate(**changes):

@@ -1,11 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from reading import read_file
 from scipy import stats
 
 from matchpaper.demo.afl import simulate_league, true_parameters
 from matchpaper.publish.csv import to_csv
-from matchpaper.readers.files import combine, read_file
+from matchpaper.readers.files import combine
 from matchpaper.tables.scores import KEY, final_results
 
 

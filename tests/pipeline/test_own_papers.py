@@ -24,6 +24,7 @@ def test_the_manuals_paper_builds_rebuilds_and_reports_what_moved(tmp_path):
     results.to_csv(study / "results.csv", index=False)
     edit_study(study, lambda file: file["competitions"]["league"].update(results="results.csv"))
     edit_study(study, lambda file: file["competitions"]["league"].pop("demo"))
+    edit_study(study, lambda file: file["competitions"]["league"].update(name="Unknown League"))
     build(study)
     assert findings(study, "league/home-advantage")["margin"]["value"] == pytest.approx(14.7, abs=5)
     assert "Playing at home helps" in (study / "results/site/index.html").read_text("utf-8")

@@ -72,3 +72,10 @@ def test_scores_are_counted_apart_from_their_matches(capsys):
         "Matches:  2",
         "Seasons:  2, 2030 to 2031",
     ]
+
+
+def test_a_broken_link_is_reported_with_the_other_faults():
+    Path("c.csv").symlink_to("gone.csv")
+    Path("d.csv").write_text("Shopping list")
+    with pytest.raises(UserError, match=r"c\.csv: cannot be read.*\nd\.csv: has no row"):
+        run("results", ["."], as_csv=False)

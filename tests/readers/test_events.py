@@ -3,11 +3,12 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from reading import read_file
 
 from matchpaper.commands.check import run
 from matchpaper.errors import UserError
 from matchpaper.readers import chain_events
-from matchpaper.readers.files import combine, read_file
+from matchpaper.readers.files import combine
 from matchpaper.tables.events import totals
 from matchpaper.tables.merging import REPEATED
 

@@ -1,7 +1,8 @@
 import pandas as pd
 import pytest
+from reading import read_file
 
-from matchpaper.readers.files import combine, read_file
+from matchpaper.readers.files import combine
 from matchpaper.tables.joins import attach_odds, attach_tips
 from matchpaper.tables.scores import final_results, reconcile
 

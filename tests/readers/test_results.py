@@ -7,9 +7,10 @@ import pandas as pd
 import pytest
 from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
+from reading import read_file
 
 from matchpaper.errors import UserError
-from matchpaper.readers.files import combine, read_file
+from matchpaper.readers.files import combine
 
 HEADER = "date,round,home,away,venue,home_goals,home_behinds,away_goals,away_behinds\n"
 PLAIN = (
@@ -53,6 +54,10 @@ SAME_MATCHES = {
     "Total;;;;;156;128\n",
     "tabs and CRLF": PLAIN.replace(",", "\t").replace("\n", "\r\n"),
     "BOM": PLAIN.encode("utf-8-sig"),
+    "joined with cat": b"".join(
+        (HEADER + line).encode("utf-8-sig") for line in PLAIN.splitlines(keepends=True)[1:]
+    ),
+    "a cell of two lines": PLAIN.replace("Grand Final", '"Grand\nFinal"'),
     "UTF-16": PLAIN.encode("utf-16"),
     "Windows-1252": PLAIN.encode("cp1252"),
 }
@@ -97,6 +102,11 @@ def test_a_workbook_with_a_sheet_for_each_part_of_the_season(tmp_path):
     assert_expected(rows)
     assert rows["row"].tolist() == ["row 3 of sheet Rounds", "row 3 of sheet Finals"]
 
+    book["Finals"]["I2"] = "away_behind"
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(UserError, match="row 2 of sheet Finals: the headings lack away_behinds"):
+        read_file("results", tmp_path / "a.xlsx", "a.xlsx")
+
 
 @pytest.mark.parametrize("content", ["", HEADER, '{"games": []}', *SAME_MATCHES.values()])
 def test_dtypes_are_fixed_and_survive_parquet(read, tmp_path, content):
@@ -112,6 +122,11 @@ def test_a_half_played_match_is_a_fixture_and_an_undecided_final_is_left_out(rea
     assert rows["home_goals"].isna().all()
     assert rows["left_out"].notna().tolist() == [False, True]
     assert rows["row"].tolist() == ["game 1", "game 2"]
+
+
+def test_a_fixture_filled_with_zeros_is_no_draw(read):
+    rows = read(HEADER + "2031-04-05,1,A,B,,0,0,0,0\n2031-04-12,2,A,B,,0,0,0,1\n")
+    assert rows["home_goals"].isna().tolist() == [True, False]
 
 
 def test_teams_may_be_called_na_or_none(read):
@@ -135,6 +150,8 @@ SCORES = "date,home,away,home_score,away_score\n"
         (HEADER + "3/4/2031,1,A,B,,1,2,3,4", "row 2: date '3/4/2031' could be day first"),
         (HEADER + "2031-04-05,1,A,B,Park, North,1,2,3,4", "row 2: has 10 cells under 9"),
         (HEADER + "2031-04-05;1;A;B;;1;2;3;4", "row 2: is all in one cell"),
+        (PLAIN.replace("S.C.G.", '"S.C.G.'), "row 2: a quotation mark is not closed"),
+        (PLAIN.replace("S.C.G.", '"S.C.G.') + '"\n', "row 2: a quotation mark is not closed"),
         (SCORES + "2031-04-05,A,B,12.14.85,1.1.7", "'12.14.85' disagrees .* make 86 points"),
         (SCORES + "2031-04-05,A,B,86,7", "home_score '86' does not give goals, behinds"),
         (HEADER.replace("away_goals", "ag"), "row 1: the headings lack away_goals"),

@@ -1,9 +1,9 @@
 import pandas as pd
 import pytest
+from reading import read_file
 
 from matchpaper.errors import UserError
 from matchpaper.readers.afltables import INCONSISTENT, NO_PROGRESSION
-from matchpaper.readers.files import read_file
 
 # An invented match, with tags left open where AFL Tables leaves them open.
 PAGE = """<html>
@@ -53,6 +53,11 @@ def read(tmp_path):
 def table(**cells):
     row = SCORE | cells
     return pd.DataFrame([row]).loc[:, [cell is not None for cell in row.values()]].to_csv()
+
+
+def test_a_whole_minute_is_read_beside_a_time_that_shows_its_units(read):
+    text = table(seconds="0:12:00") + table(seconds="0:12:34")
+    assert read(text)["seconds"].tolist() == [720, 754]
 
 
 def test_page(read):
@@ -135,6 +140,7 @@ def test_ways_to_write_a_cell(read, heading, cells, column, value):
         ({"seconds": "1.234"}, "seconds '1.234' is not a time"),
         ({"seconds": "12:74"}, "seconds '12:74' is not a time"),
         ({"seconds": "12:34:00"}, "seconds '12:34:00' is hours long"),
+        ({"seconds": "00:45:00"}, "seconds '00:45:00' is ambiguous"),
         ({"seconds": None, "time": "12.34"}, "time '12.34' has no unit"),
         ({"team": "Port"}, "team 'Port' is neither Western Bulldogs nor Vale"),
         ({"type": "mark"}, "type 'mark' is not a score"),

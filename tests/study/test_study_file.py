@@ -47,6 +47,12 @@ def test_text_stays_text_and_empty_keys_take_defaults(tmp_path):
     assert list(study.competitions["afl"].chosen_papers(catalogue())) == ["scoring"]
 
 
+def test_a_bare_dash_names_no_files_and_demo_is_a_switch(tmp_path):
+    afl = load(tmp_path, AFL + "    demo: no\n    odds:\n      -\n").competitions["afl"]
+    assert (afl.demo, afl.odds) == (None, ())
+    assert load(tmp_path, AFL.replace("results: data", "demo: True")).competitions["afl"].demo
+
+
 def test_windows_take_seasons_and_dates(tmp_path):
     study = load(tmp_path, AFL + "    papers: {scoring: {from: 2000, to: 2014-06-22}}")
     settings = study.competitions["afl"].chosen_papers(catalogue())["scoring"]

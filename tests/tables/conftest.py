@@ -1,7 +1,8 @@
 import pandas as pd
 import pytest
+from reading import read_file
 
-from matchpaper.readers.files import combine, read_file
+from matchpaper.readers.files import combine
 
 HEADERS = {
     "results": "date,round,home,away,home_score,away_score,venue",

@@ -36,6 +36,7 @@ def test_scores_are_in_order_and_share_their_quarters_length(merge):
     ("files", "repeats"),
     [
         ((MATCH, MATCH), {REPEATED: 4}),
+        ((MATCH + MATCH,), {REPEATED: 4}),
         ((turned(MATCH), MATCH), {REPEATED: 4}),
         ((FIRST_QUARTER, MATCH), {REPEATED: 3}),
         ((turned(EXTRA_TIME), FIRST_QUARTER), {}),
@@ -53,7 +54,7 @@ def test_the_order_of_files_does_not_settle_the_order_within_a_second(merge):
 
 
 def test_like_scores_in_one_second_of_one_file_both_count(merge):
-    assert len(merge("scores", EXTRA_TIME * 2, EXTRA_TIME * 2).table) == 2
+    assert len(merge("scores", MATCH + EXTRA_TIME, MATCH + EXTRA_TIME).table) == 5
 
 
 @pytest.mark.parametrize(

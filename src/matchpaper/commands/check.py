@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Iterator, Mapping
 from functools import partial
-from itertools import chain
 from pathlib import Path
 
 import pandas as pd
@@ -12,7 +11,7 @@ import pandas as pd
 from matchpaper.errors import UserError
 from matchpaper.publish.csv import to_csv
 from matchpaper.readers.batches import Batch, map_batches
-from matchpaper.readers.files import KINDS, Reader, combine
+from matchpaper.readers.files import Reader, combine
 from matchpaper.study.files import find_files
 from matchpaper.tables import events, soccer
 from matchpaper.tables.merging import Merged
@@ -25,8 +24,6 @@ MAX_NAMES_LISTED = 30
 
 def run(kind: str, paths: list[str], as_csv: bool, provider: str | None = None) -> None:
     """Describe the files, or print their canonical table. One error reports every bad file."""
-    if kind not in KINDS:
-        raise UserError(f"{kind!r} is not a kind of file. Choose from {', '.join(KINDS)}.")
     if provider and kind != "events":
         raise UserError("--provider is for soccer events. Leave it out.")
     frames, files, problems = _read_all(Reader(kind, None, provider), find_files(paths, Path.cwd()))
@@ -55,27 +52,24 @@ def _read_all(
     reader: Reader, files: Mapping[str, Path]
 ) -> tuple[dict[str, pd.DataFrame], int, list[str]]:
     """Return the rows of each source that can be read, its number of files, and the faults."""
-    sources = reader.sources(files)
-    named = {source.names[0]: source for source in sources}
-    batches = map_batches(partial(_attempt, reader), named, files, os.cpu_count() or 1)
-    found = list(chain.from_iterable(batches))
-    problems = [result for result in found if isinstance(result, str)]
-    read = {s: rows for s, rows in zip(sources, found, strict=True) if not isinstance(rows, str)}
-    if not problems and all(rows.empty for rows in read.values()):
+    sources = {source.names[0]: source for source in reader.sources(files)}
+    batches = map_batches(partial(_attempt, reader), sources, files, os.cpu_count() or 1)
+    frames = {name: rows for read, _ in batches for name, rows in read.items()}
+    problems = [problem for _, faults in batches for problem in faults]
+    if not problems and all(rows.empty for rows in frames.values()):
         listed = ", ".join(files)
         return {}, 0, [f"{listed}: no rows of {reader.kind}. Check that this is the right path."]
-    frames = {source.names[0]: rows for source, rows in read.items()}
-    return frames, sum(len(source.names) for source in read), problems
+    return frames, sum(len(sources[name].names) for name in frames), problems
 
 
-def _attempt(reader: Reader, batch: Batch) -> list[pd.DataFrame | str]:
-    found: list[pd.DataFrame | str] = []
-    for source, paths in batch.values():
+def _attempt(reader: Reader, batch: Batch) -> tuple[dict[str, pd.DataFrame], list[str]]:
+    frames, problems = {}, []
+    for name, (source, paths) in batch.items():
         try:
-            found.append(reader.read(source, paths))
+            frames[name] = reader.read(source, paths)
         except UserError as error:
-            found.append(str(error))
-    return found
+            problems.append(str(error))
+    return frames, problems
 
 
 def _as_csv(kind: str, table: pd.DataFrame) -> str:

@@ -52,7 +52,10 @@ def read_situation(
 def forecast_live(
     before: dict[str, Any], now: Situation, models: dict[str, Any], length: float
 ) -> dict[str, Any]:
-    """Update a pre-game forecast. Its `expected_margin` becomes the median final margin."""
+    """Update a pre-game forecast. Its `expected_margin` becomes the median final margin.
+
+    `length` is the match's playing time as a share of four 20-minute quarters.
+    """
     prior = "odds" if now.odds else "ratings"
     if prior not in models:
         raise UserError(

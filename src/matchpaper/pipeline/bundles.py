@@ -13,7 +13,9 @@ from matchpaper.pipeline.folder import write_atomically
 
 
 def parquet_bytes(table: pd.DataFrame) -> bytes:
-    """Return a table as Parquet, without its index."""
+    """Return a table as Parquet. A named index becomes columns, and any other is dropped."""
+    if named := [name for name in table.index.names if name is not None and name not in table]:
+        table = table.reset_index(named)
     buffer = io.BytesIO()
     arrow = pa.Table.from_pandas(table, preserve_index=False, nthreads=1)
     pq.write_table(arrow.combine_chunks(), buffer)

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import time
-from collections.abc import Iterable
+from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -14,7 +14,7 @@ import grimp
 from matchpaper.pipeline.folder import CACHE, write_atomically
 from matchpaper.resources import PACKAGE
 
-_LIBRARIES = ("matchpaper", "numpy", "scipy", "pandas", "statsmodels", "numba", "matplotlib")
+_LIBRARIES = ("matchpaper", "numpy", "scipy", "pandas", "numba", "matplotlib")
 _PLUMBING = ("pyarrow", "jinja2", "lxml", "python-calamine", "charset-normalizer", "mplsoccer")
 # Coarse file systems give two writes within this time the same stamp.
 _SETTLING_NANOSECONDS = 2_000_000_000
@@ -28,6 +28,11 @@ def digest(value: object) -> str:
 def file_digest(path: Path) -> str:
     """Return a digest of a file's bytes and suffix, which are all that a reader sees."""
     return hashlib.sha256(path.read_bytes() + path.suffix.encode()).hexdigest()[:16]
+
+
+def data_digest(kind: str, files: Mapping[str, str]) -> str:
+    """Return one digest from those of files by name. Names count only where they give match ids."""
+    return digest(sorted(files.items() if kind == "events" else files.values()))
 
 
 @cache
@@ -88,10 +93,6 @@ class DataDigests:
         if time.time_ns() - status.st_ctime_ns > _SETTLING_NANOSECONDS:
             self._seen[key] = found
         return found
-
-    def of_all(self, paths: Iterable[Path]) -> str:
-        """Return one digest of many files, whatever their names and order."""
-        return digest(sorted(map(self.of, paths)))
 
     def save(self) -> None:
         """Keep the digests for the next build."""

@@ -17,6 +17,7 @@ from matchpaper.papers.settings import League, PaperSettings
 from matchpaper.pipeline.digests import (
     DataDigests,
     code_digest,
+    data_digest,
     digest,
     package_digest,
     resource_digest,
@@ -209,7 +210,8 @@ class Plan:
                 )
         try:
             files = find_files(patterns, self.folder)
-            return {"files": len(files), "digest": self.digests.of_all(files.values())}
+            digests = {name: self.digests.of(path) for name, path in files.items()}
+            return {"files": len(files), "digest": data_digest(kind, digests)}
         except (UserError, OSError):
             # The job that reads them reports this, so that other papers still build.
             return {"files": 0, "digest": "unreadable"}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from datetime import date
+from decimal import Decimal
 from typing import Any
 
 Number = float | str | None  # findings hold infinity as text, and null for no value
@@ -28,7 +29,7 @@ def pct(value: Number, digits: int = 0) -> str:
 
 
 def sig(value: Number, figures: int = 3) -> str:
-    """Return a number to some significant figures, without an exponent."""
+    """Return a number to some significant figures, with all its whole digits and no exponent."""
     if value is None:
         return MISSING
     exponent = f"{float(value):e}".partition("e")[2] or "0"
@@ -91,7 +92,9 @@ def years(seasons: list[int]) -> str:
 
 def given(value: Number) -> str:
     """Return a number with just the digits that it was written with."""
-    return MISSING if value is None else f"{float(value):,g}".replace("-", "−")
+    if value is None:
+        return MISSING
+    return f"{Decimal(f'{float(value):.12g}'):,f}".replace("-", "−")
 
 
 def decimals(value: Number) -> int:

@@ -19,8 +19,10 @@ _PREFIX = Path(sys.prefix)
 _FONTS = ".fonts"  # beside the source
 # conda-forge's Quarto works only in an activated environment.
 _ACTIVATE = 'for s in "$CONDA_PREFIX"/etc/conda/activate.d/*.sh; do . "$s"; done; exec "$0" "$@"'
-# Quarto exits 0 after these.
-_SILENT_FAULTS = re.compile(r"(?im)^.*(unable to resolve|could not fetch|not found|unknown \w+).*$")
+# Quarto exits 0 after these. Indented lines only echo the title and abstract.
+_SILENT_FAULTS = re.compile(
+    r"(?im)^(?!\s).*(unable to resolve|could not fetch|not found|unknown \w+).*$"
+)
 
 
 def require_quarto() -> None:

@@ -1,6 +1,6 @@
 """Read and merge files by their kind, as the study file and `matchpaper check` name it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,20 +15,13 @@ from matchpaper.tables import scores as scores_table
 from matchpaper.tables import tips as tips_table
 from matchpaper.tables.merging import Merged
 
-
-class Kind(NamedTuple):
-    """How to read one file of a kind, and how to merge the rows of many."""
-
-    read: Callable[[Path], pd.DataFrame]
-    merge: Callable[[pd.DataFrame], Merged]
-
-
-KINDS = {
-    "results": Kind(results.read, matches.merge),
-    "odds": Kind(odds.read, odds_table.merge),
-    "tips": Kind(tips.read, tips_table.merge),
-    "scores": Kind(scores.read, scores_table.merge),
-    "events": Kind(events.read, events.merge),
+_READ_TABLE = {"results": results.read, "odds": odds.read, "tips": tips.read, "scores": scores.read}
+_MERGE = {
+    "results": matches.merge,
+    "odds": odds_table.merge,
+    "tips": tips_table.merge,
+    "scores": scores_table.merge,
+    "events": events.merge,
 }
 
 
@@ -51,7 +44,7 @@ class Reader(NamedTuple):
         try:
             if self.kind == "events":
                 return events.read_source(source, paths, self.sport, self.provider)
-            return KINDS[self.kind].read(paths[0])
+            return _READ_TABLE[self.kind](paths[0])
         except UserError as error:
             raise UserError(f"{name}: {error}") from None
         except UnicodeError:  # JSON can escape half a character, which no table can hold
@@ -64,11 +57,6 @@ class Reader(NamedTuple):
             ) from None
 
 
-def read_file(kind: str, path: Path, name: str) -> pd.DataFrame:
-    """Return the rows of a file that needs no other."""
-    return Reader(kind).read(Source((name,)), [path])
-
-
 def combine(kind: str, rows: pd.DataFrame) -> Merged:
     """Merge the concatenated rows of files, with a `file` column, into the canonical table."""
-    return KINDS[kind].merge(rows)
+    return _MERGE[kind](rows)

@@ -1,7 +1,7 @@
 """What a study file can say."""
 
 import re
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import (
     BeforeValidator,
@@ -14,6 +14,7 @@ from pydantic import (
     model_validator,
 )
 
+from matchpaper.kinds import Kind, Provider
 from matchpaper.papers.catalogue import catalogue
 from matchpaper.papers.interface import Paper
 from matchpaper.papers.settings import League, PaperSettings, Section, unknown
@@ -21,12 +22,12 @@ from matchpaper.papers.shared.settings import RatingsSettings
 from matchpaper.sources.interface import Source
 from matchpaper.study.sources import as_patterns, named_sources
 
-KINDS = ("results", "odds", "tips", "scores", "events")
+KINDS = tuple(kind.value for kind in Kind)
 _FOLDER_NAME = re.compile(r"\w[\w-]*")
 _RESERVED = ("site", "logs")
 _SOCCER_DEMO = {"teams": 8, "seasons": 1}
+_SWITCHES: dict[str, Any] = {"": {}, "true": {}, "yes": {}, "false": None, "no": None}
 
-Provider = Literal["statsbomb", "wyscout", "opta", "statsperform", "sportec", "plain", "marks"]
 Paths = Annotated[
     tuple[str, ...], BeforeValidator(lambda given, info: as_patterns(info.field_name, given))
 ]
@@ -57,8 +58,8 @@ class Competition(League):
     events: Paths = Field((), description="Play by play.")
     provider: Provider | None = Field(
         None,
-        description="Whose soccer events these are: `statsbomb`, `wyscout`, `opta`, "
-        "`statsperform`, `sportec`, `plain` or `marks`. Default: recognised from the files.",
+        description=f"Whose soccer events these are: `{'`, `'.join(Provider)}`. "
+        "Default: recognised from the files.",
     )
     credit: str = Field("", description="A sentence that credits the data's owners.")
     simulated: bool = Field(False, description="Mark the papers as built on simulated data.")
@@ -74,9 +75,9 @@ class Competition(League):
     def _fill_in_demo(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return given
-        size = {} if given.get("demo") in ("", "true") else given.get("demo")
+        size = _SWITCHES.get(str(given.get("demo")).lower(), given.get("demo"))
         usual = _SOCCER_DEMO if given.get("sport") == "soccer" else {}
-        return given | {"demo": usual | size} if isinstance(size, dict) else given
+        return given | {"demo": usual | size if isinstance(size, dict) else size}
 
     @field_validator("papers", mode="before")
     @classmethod

@@ -45,7 +45,8 @@ def patterns_of(source: Source) -> list[str]:
 
 
 def _entries(given: object) -> list[object]:
-    return list(given) if isinstance(given, list | tuple) else [given]
+    entries = given if isinstance(given, list | tuple) else [given]
+    return [entry for entry in entries if entry != ""]  # a bare dash would name the whole study
 
 
 def _parse(kind: str, name: str, choice: object) -> Source:

@@ -2,6 +2,7 @@
 
 import json
 import math
+from datetime import date
 from typing import Any
 
 import numpy as np
@@ -41,10 +42,10 @@ def plain(value: Any) -> Any:
             return plain(value.to_dict("records"))
         case dict() | pd.Series():
             return {str(key): plain(item) for key, item in value.items()}
-        case list() | tuple() | np.ndarray():
+        case _ if pd.api.types.is_list_like(value, allow_sets=False):
             return [plain(item) for item in value]
-        case pd.Timestamp():
-            return value.date().isoformat()
+        case date() | np.datetime64() if pd.notna(value):
+            return pd.Timestamp(value).date().isoformat()
         case np.generic():
             return plain(value.item())
         case float() if math.isinf(value):

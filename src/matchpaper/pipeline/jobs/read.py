@@ -6,7 +6,7 @@ import pandas as pd
 
 from matchpaper.errors import UserError
 from matchpaper.pipeline.bundles import write_bundle
-from matchpaper.pipeline.digests import DataDigests, digest
+from matchpaper.pipeline.digests import DataDigests, data_digest, digest
 from matchpaper.pipeline.folder import CACHE, STAGED
 from matchpaper.pipeline.job import Job
 from matchpaper.pipeline.parse_cache import parse
@@ -20,7 +20,7 @@ def run(job: Job) -> None:
     base, patterns = (job.inputs[0], [f"{kind}.*"]) if simulated else (job.study, job.spec["paths"])
     files = find_files(patterns, base)
     digests = _digests(files)
-    if not simulated and digest(sorted(digests.values())) != job.spec["data"]["digest"]:
+    if not simulated and data_digest(kind, digests) != job.spec["data"]["digest"]:
         raise UserError(f"The {kind} files changed during the build. Run it again.")
     reader = Reader(kind, job.spec["sport"], job.spec["provider"])
     keys = {
