@@ -48,7 +48,7 @@ def recompute(study: Path) -> dict[str, float]:
     tested = real[real["date"].dt.year >= afl["papers"]["in-running"]["test_from"]]
     found = {"data.matches": len(real) / 2, "data.tested": len(tested) / 2}
     table = study / "results/afl/in-running/tables/forecasts.parquet"
-    forecasts = pd.read_parquet(table, filters=[("model", "in", ["best", "baseline"])])
+    forecasts = pd.read_parquet(table, filters=[("model", "in", ["best", "informed"])])
     for (prior, model), rows in forecasts.merge(tested).groupby(["prior", "model"]):
         place = f"scores.value.{prior}.match.{model}"
         found[f"{place}.log_loss.matches"] = len(rows) / 200

@@ -160,3 +160,10 @@ def test_baseline_matches_statsmodels():
     family = sm.families.Binomial(sm.families.links.Probit())
     expected = sm.GLM((np.sign(states["final_margin"]) + 1) / 2, design, family).fit().params
     assert baseline.fit_baseline(states) == pytest.approx(expected, rel=1e-4)
+
+    same_priors = baseline.fit_baseline(states, informed=True)
+    assert [same_priors[0], same_priors[1:].sum()] == pytest.approx(expected, rel=1e-4)
+    states["expected_margin"] = np.random.default_rng(0).normal(states["final_margin"] / 10, 10)
+    design = np.column_stack([design, states["expected_margin"] * root])
+    expected = sm.GLM((np.sign(states["final_margin"]) + 1) / 2, design, family).fit().params
+    assert baseline.fit_baseline(states, informed=True) == pytest.approx(expected, rel=1e-4)

@@ -36,7 +36,8 @@ def assumptions(heavy_tails=False, error=0, **truth):
 
 def test_poisson_independent_shots_pass_every_test():
     shots, normality = assumptions(shot_dispersion=1, shot_correlation=0)
-    assert (shots["dispersion_verdict"], shots["correlation_verdict"]) == ("near", "near")
+    assert (shots["dispersion_verdict"], shots["marginal"]["later"]["verdict"]) == ("near", "near")
+    assert shots["correlation"]["value"] == pytest.approx(0, abs=0.04)
     assert shots["marginal"]["verdict"] == "unclear"
     assert normality["verdict"] == "normal"
 
@@ -72,12 +73,24 @@ def test_the_text_turns_when_scoring_breaks_the_studys_assumptions(tmp_path):
     tidy = paper(tmp_path, results)
     routs = np.random.default_rng(0).random(len(results)) < 0.05
     wild = paper(tmp_path, results.assign(home_goals=results["home_goals"] + 20 * routs))
-    assert "after removing the ratings' own estimate" in tidy.abstract
+    assert "Net of the error that the filters attribute" in tidy.results
+    assert "gives about the right spread" in tidy.results
+    assert "makes margins too predictable" in wild.results
     for kept, broken in zip(tidy.parts, wild.parts, strict=True):
         assert "are indistinguishable from Normal" in kept
         assert "are not Normal" in broken
         assert "vary more than a Poisson count" in broken
         assert "vary more than a Poisson count" not in kept
+
+
+def test_an_excess_that_ends_before_the_test_period_is_said_to(tmp_path):
+    level = {"rating_sd": 0, "weekly_sd": 0, "shot_correlation": 0, "unplayed_rounds": 0}
+    wild, tidy = (league(teams=18, seasons=9, shot_dispersion=d, **level) for d in (1.6, 1))
+    results = [wild["results"].query("season < 2022"), tidy["results"].query("season >= 2022")]
+    written = paper(tmp_path, pd.concat(results))
+    assert "The excess belongs to the earlier seasons" in written.abstract
+    assert "not measurably in the held-out seasons" in written.conclusion
+    assert "The excess belongs" not in paper(tmp_path, wild["results"]).abstract
 
 
 def test_few_matches_give_a_paper_that_says_so_or_a_clear_error(tmp_path):

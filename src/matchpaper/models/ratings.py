@@ -195,7 +195,7 @@ def _history(
         return np.asarray(effects[day, team] - effects.mean(axis=1, where=shown)[day])
 
     strength, pace, kicking = centred(difference), centred(total), centred(accuracy)
-    worth = league.value[first][day]
+    worth = league.value[first][day] + accuracy.coefficients[day, 0]  # stronger sides kick better
     variance = (
         worth**2 * difference.effect_variances[day, team] + accuracy.effect_variances[day, team]
     )
@@ -206,7 +206,7 @@ def _history(
             "team": league.teams[team],
             "attack": (strength + pace) / 2,
             "defence": (strength - pace) / 2,
-            "rating": (worth + accuracy.coefficients[day, 0]) * strength + kicking,
+            "rating": worth * strength + kicking,
             "rating_sd": np.sqrt(variance),
         }
     )

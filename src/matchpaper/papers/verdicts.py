@@ -47,9 +47,9 @@ def published(paper: str) -> dict[str, Any]:
 def compare(claims: dict[str, Any], ours: Findings, same_data: bool) -> pd.DataFrame:
     """Return the replication table for the claims that we have an estimate of.
 
-    A claim has a `label`, and a `value` or just a `sign`. It may have an `error` (its own rounding,
-    simulation or sampling error), a `widest` interval that can still confirm it, and
-    `portable: true` if it can be compared on other data.
+    A claim has a `label`, and a `value` or just a `sign` about zero or a `floor`. It may have an
+    `error` (its own rounding, simulation or sampling error), a `widest` interval that can still
+    confirm it, `portable: true` if it can be compared on other data, and words to be `shown`.
     """
     basis = "same data" if same_data else "other data"
     rows = [
@@ -72,18 +72,19 @@ def _verdict(claim: dict[str, Any], estimate: Findings, same_data: bool) -> str:
     low, high, error = estimate["low"], estimate["high"], claim.get("error", 0)
     if "sign" in claim:
         expected = "above" if claim["sign"] > 0 else "below"
-        return {expected: "agrees", "unclear": "inconclusive"}.get(direction(estimate), "differs")
+        found = direction(estimate, claim.get("floor", 0))
+        return {expected: "agrees", "unclear": "inconclusive"}.get(found, "differs")
     if claim["value"] + error < low or claim["value"] - error > high:
         return "differs"
     return "agrees" if high - low <= claim.get("widest", math.inf) else "inconclusive"
 
 
 def replication(table: pd.DataFrame, claims: dict[str, Any]) -> Findings:
-    """Summarise a replication table for the text, giving each row its claim's `error` or `sign`."""
+    """Summarise a replication table for the text, with the terms of each row's claim."""
     labelled = {claim["label"]: claim for claim in claims.values()}
     terms = {
         term: [labelled[label].get(term, 0) for label in table["quantity"]]
-        for term in ("error", "sign")
+        for term in ("error", "sign", "floor", "shown")
     }
     quantities = table.groupby("verdict")["quantity"].agg(list)
     verdicts = ("agrees", "differs", "inconclusive", "not comparable")

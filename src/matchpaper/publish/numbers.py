@@ -58,6 +58,12 @@ def est(estimate: Mapping[str, Number], digits: int = 0, style: str = "num") -> 
     return f"{_STYLES[style](estimate['value'], digits)} ({span(estimate, digits, style)})"
 
 
+def points(estimate: Mapping[str, Number], digits: int = 1) -> str:
+    """Return a difference of proportions in percentage points, as +2.3 (+1.2 to +3.4)."""
+    ends = {end: estimate[end] for end in ("value", "low", "high")}
+    return est({end: x and 100 * float(x) for end, x in ends.items()}, digits, "signed")
+
+
 def pvalue(value: float | None, bare: bool = False) -> str:
     """Return p = 0.04 or p < 0.001; for a table, without the letter."""
     if value is None:
@@ -128,7 +134,7 @@ def setting(value: Any) -> str:
     return ", ".join(map(setting, value)) if isinstance(value, list) else str(value)
 
 
-_NUMBERS = (num, signed, pct, sig, given, decimals, span, est, pvalue)
+_NUMBERS = (num, signed, pct, sig, given, decimals, span, est, points, pvalue)
 _WORDS = (day, plural, tally, listed, years, label, uncapitalize, setting)
 FILTERS: dict[str, Callable[..., object]] = {
     function.__name__: function for function in (*_NUMBERS, *_WORDS)

@@ -1,4 +1,7 @@
-"""The baseline: P(home) = Phi(a lead / sqrt(left) + b prior_margin sqrt(left))."""
+"""The baseline: P(home) = Phi(a lead / sqrt(left) + b prior_margin sqrt(left)).
+
+The informed probit adds c expected_margin sqrt(left), so that with odds it sees the ratings too.
+"""
 
 import numpy as np
 from scipy.special import ndtr, ndtri
@@ -9,10 +12,10 @@ from matchpaper.stats.arrays import FloatArray
 _TYPICAL_SD = 36
 
 
-def fit_baseline(states: States) -> FloatArray:
-    """Return (a, b) by maximum likelihood, with a draw as half a win, using Fisher scoring."""
-    design, outcome = _design(states), home_result(states["final_margin"])
-    coefficients = np.full(2, 1 / _TYPICAL_SD)
+def fit_baseline(states: States, *, informed: bool = False) -> FloatArray:
+    """Return (a, b), or (a, b, c), by Fisher scoring, with a draw as half a win."""
+    design, outcome = _design(states)[:, : 2 + informed], home_result(states["final_margin"])
+    coefficients: FloatArray = np.array([1, 1, 0][: 2 + informed]) / _TYPICAL_SD
     for _ in range(50):
         index = np.clip(design @ coefficients, -8, 8)
         density, tail = np.exp(-(index**2) / 2) / np.sqrt(2 * np.pi), ndtr(-np.abs(index))
@@ -27,11 +30,12 @@ def fit_baseline(states: States) -> FloatArray:
 
 def forecast_baseline(coefficients: FloatArray, states: States) -> Forecast:
     """Read the probit as a Normal margin whose sd is sqrt(left) / a."""
-    index = _design(states) @ coefficients
+    index = _design(states)[:, : len(coefficients)] @ coefficients
     sd = np.sqrt(states["left"]) / coefficients[0]
     return Forecast(ndtr(index), sd[:, None] * (index[:, None] + ndtri(LEVELS)))
 
 
 def _design(states: States) -> FloatArray:
     root = np.sqrt(states["left"])
-    return np.array([states["lead"] / root, states["prior_margin"] * root]).T
+    drifts = (states[name] * root for name in ("prior_margin", "expected_margin"))
+    return np.array([states["lead"] / root, *drifts]).T

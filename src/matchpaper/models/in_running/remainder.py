@@ -24,7 +24,11 @@ _TILTS = np.linspace(-0.9, 0.9, 13)
 def remainder_mass(
     shots: FloatArray, tilt: FloatArray, tilt_sd: float, conversion: float
 ) -> FloatArray:
-    """Return the chance of each margin from -384 to 383, along a new last axis."""
+    """Return the chance of each margin from -384 to 383, along a new last axis.
+
+    `shots` is the expected number of scoring shots left, `tilt` the home share of them less the
+    away share, `tilt_sd` its standard deviation, and `conversion` the chance that one is a goal.
+    """
     angle = 2 * np.pi * np.fft.rfftfreq(len(_MARGINS))
     shot = conversion * np.exp(-6j * angle) + (1 - conversion) * np.exp(-1j * angle)
     swing = shots[..., None] * shot.imag
@@ -36,7 +40,7 @@ def remainder_mass(
 def forecast_remainder(
     lead: FloatArray, shots: FloatArray, tilt: FloatArray, tilt_sd: float, conversion: float
 ) -> Forecast:
-    """Forecast the final margin, interpolating between exact distributions on a grid."""
+    """Forecast the final margin from a `lead` in points, interpolating `remainder_mass`."""
     ahead, quantiles = _on_grid(tilt_sd, conversion)
     rows, row_weights = _neighbours(np.sqrt(shots), _ROOT_SHOTS)
     columns, column_weights = _neighbours(tilt, _TILTS)

@@ -39,6 +39,7 @@ def compare_models(
     contrasts = {
         "value": wide,
         "less_baseline": _less(wide, "model", "baseline"),
+        "less_informed": _less(wide, "model", "informed"),
         "less_shots": _less(wide, "model", "shots"),
         "less_ratings": _less(wide, "prior", "ratings"),
     }

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr
 
 from matchpaper.models.in_running.forecast import STEPS, STEPS_A_QUARTER, States
 from matchpaper.models.in_running.quantiles import (
@@ -22,12 +23,22 @@ _ONE_SIDED = ("lead", "shot_lead", "run", "prior_margin", "expected_margin")
 
 def example_state(matches: pd.DataFrame, states: States, example: Findings) -> States | None:
     """Return the example's state from its team's side, or None if the match is not here."""
-    is_home, is_away = (matches[side] == example["team"] for side in ("home", "away"))
-    found = np.flatnonzero((matches["date"] == pd.Timestamp(example["date"])) & (is_home | is_away))
-    if not found.size:
+    if not (found := _locate(matches, example)):
         return None
-    row, sign = found[0] * STEPS + STEPS_A_QUARTER, 1 if is_home.iloc[found[0]] else -1
+    row, sign = found[0] * STEPS + STEPS_A_QUARTER, found[1]
     return {name: own[[row]] * (sign if name in _ONE_SIDED else 1) for name, own in states.items()}
+
+
+def opening_chances(matches: pd.DataFrame, example: Findings) -> Findings:
+    """Return the team's pre-game chance by each prior, or nothing if the match is not here."""
+    if not (found := _locate(matches, example)):
+        return {}
+    match, sign = matches.iloc[found[0]], found[1]
+    home = {
+        "odds": match["market_p_home"],
+        "ratings": ndtr(match["expected_margin"] / match["margin_sd"]),
+    }
+    return {f"opening_{prior}": 0.5 + sign * (p - 0.5) for prior, p in home.items()}
 
 
 def example_estimates(
@@ -41,6 +52,13 @@ def example_estimates(
     return pd.DataFrame(
         {"quantity": names, "value": values, "low": values - reach, "high": values + reach}
     )
+
+
+def _locate(matches: pd.DataFrame, example: Findings) -> tuple[int, int] | None:
+    """Return the match's position, and 1 if the example's team is at home or else -1."""
+    is_home, is_away = (matches[side] == example["team"] for side in ("home", "away"))
+    found = np.flatnonzero((matches["date"] == pd.Timestamp(example["date"])) & (is_home | is_away))
+    return (found[0], 1 if is_home.iloc[found[0]] else -1) if found.size else None
 
 
 def _refit_spread(state: States, states: States, rng: np.random.Generator) -> FloatArray:

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from matchpaper.models.in_running.forecast import STEPS_A_QUARTER
 from matchpaper.papers.in_running.leads import MOMENTS
 from matchpaper.papers.in_running.paths import leading_prior
 from matchpaper.papers.interface import Findings, Tables
@@ -18,7 +19,7 @@ def findings(tables: Tables) -> Findings:
     scores = tables["model_scores"]
     scores = scores.assign(verdict=[_judge(row) for row in scores.to_dict("records")])
     priors = sorted(scores["prior"].unique())
-    sheet = tables["_season_sheet"]
+    study = published("in-running")
     return {
         "data": _data(tables["matches"], tables["scores"], tables["coverage"]),
         "priors": priors,
@@ -30,11 +31,13 @@ def findings(tables: Tables) -> Findings:
         "comebacks": tables["comebacks"].head(6),
         "near_certainties": _near_certainties(tables["near_certainties"].to_dict("records")[0]),
         "charts": tables["_charted"],
-        "sheet": sheet.iloc[0][["team", "season"]].to_dict()
-        | {"matches": sheet["match"].nunique()},
-        "in_sample": tables["_study_sample"].iloc[0],
+        "sheet": tables["_season_sheet"].iloc[0][["team", "season"]],
+        "best_quarter": _best_quarter(tables["loss_by_time"], leading_prior(scores)),
+        "in_sample": dict(tables["_study_sample"].iloc[0])
+        | {"estimates": estimates(tables["_in_sample_estimates"].dropna())},
+        "study": {"matches": study["sample"]["matches"], "opening": study["opening"]},
         "aic": _aic(tables["aic"]) if "aic" in tables else None,
-        "replication": replication(tables["replication"], published("in-running")["claims"]),
+        "replication": replication(tables["replication"], study["claims"]),
     }
 
 
@@ -51,7 +54,6 @@ def _data(matches: pd.DataFrame, scores: pd.DataFrame, coverage: pd.DataFrame) -
         "priced": matches["market_p_home"].count(),
         "tested": len(tested),
         "test_from": tested["date"].min(),
-        "test_seasons": sorted(tested["season"].unique()),
         **matches[["extra_time", "stopped", "unknown_lengths"]].sum(),
         "by_season": coverage,
     }
@@ -82,8 +84,20 @@ def _calibration(tables: Tables, prior: str) -> Findings:
         "brier": nest(tables["brier_decomposition"], ["prior"])[prior],
         "pessimism": gaps["match"] | {"verdict": _judge(ranges | gaps["match"])},
         "ranges_verdict": _judge(ranges, 0.9),
+        "quarters_off_range": [
+            part
+            for part in quarters
+            if _judge(scores["value"][prior][part]["best"]["coverage_90"], 0.9) != "unclear"
+        ],
         "enough_matches": ranges["matches"] >= _FEWEST_JUDGED,
     }
+
+
+def _best_quarter(by_time: pd.DataFrame, prior: str) -> Findings:
+    """Return the quarter in which the scoring-shot model does best against the baseline."""
+    own = by_time.query(f"prior == '{prior}' and model == 'shots'")
+    means = own.groupby(own["step"] // STEPS_A_QUARTER + 1)["value"].mean()
+    return {"quarter": means.idxmin(), "value": means.min()}
 
 
 def _leads(leads: pd.DataFrame) -> Findings:
@@ -107,5 +121,4 @@ def _aic(aic: pd.DataFrame) -> Findings:
     return {
         "matches": aic["matches"].iloc[0],
         "levels_favouring_odds": (aic["odds"] < aic["ratings"]).sum(),
-        "mean_difference": (aic["odds"] - aic["ratings"]).mean(),
     }

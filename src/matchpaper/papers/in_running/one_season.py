@@ -33,6 +33,7 @@ def fit_models(matches: pd.DataFrame, scores: pd.DataFrame) -> Tables:
     states = match_states(matches, scores)
     fitted = {
         "baseline": fit_baseline(states).tolist(),
+        "informed": fit_baseline(states, informed=True).tolist(),
         "quantile": fit_margin_quantiles(states).tolist(),
         "shots": asdict(fit_shot_model(states)),
         "live": asdict(fit_shot_model(states, live=True)),
@@ -88,6 +89,7 @@ def _summaries(fit: pd.DataFrame, states: States) -> dict[str, pd.DataFrame]:
 def _forecasts(fitted: dict[str, Any], states: States) -> dict[str, Forecast]:
     forecasts = {
         "baseline": forecast_baseline(np.array(fitted["baseline"]), states),
+        "informed": forecast_baseline(np.array(fitted["informed"]), states),
         "quantile": forecast_quantiles(fitted["quantile"], states),
         "shots": forecast_shots(ShotModel(**fitted["shots"]), states),
         "live": forecast_shots(ShotModel(**fitted["live"]), states),

@@ -42,9 +42,10 @@ PAPER = Paper(
     stores=("ratings", "live"),
     steps=(
         *(Step(name, "walk_forward") for name in _FORECASTS),
-        Step("replicate", "replication"),
+        Step("refit_in_sample", "in_sample"),
         Step("compare_models", "comparison", needs=_FORECASTS),
         Step("calibrate", "calibration", needs=_FORECASTS),
         Step("leads_and_comebacks", "leads", needs=_FORECASTS),
+        Step("replicate", "replication", needs=("refit_in_sample", "compare_models")),
     ),
 )

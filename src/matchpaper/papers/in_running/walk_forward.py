@@ -11,7 +11,7 @@ from matchpaper.papers.shared.progressions import (
     with_prior,
 )
 
-# The first is used until there is a record to choose by. The baseline is not among them: it is
+# The first is used until there is a record to choose by. No probit is among them: it is
 # fitted to winners alone, so its ranges of margins can be far too narrow.
 CANDIDATES = ["shots", "blend", "quantile"]
 

@@ -38,6 +38,7 @@ def check_assumptions(
         "implied_spread": _implied_spread(
             settled, shot_model, spread.set_index("quantity")["value"]
         ),
+        "margin_spread": _margin_spread(settled, shot_model, rng, settings.resamples),
         "normality": pd.concat(
             _normality(rows["residual"].to_numpy(), rng, settings.resamples).assign(handicap=name)
             for name, rows in adjusted.groupby("handicap", sort=False)
@@ -53,25 +54,22 @@ def _spread_about_expectation(
     expected = matches[_EXPECTED].to_numpy()
     residuals = (matches[_SHOTS].to_numpy() - expected) / np.sqrt(expected)
     total, difference = matches[["total_uncertainty", "difference_uncertainty"]].to_numpy().T
-    margin_errors = (matches["margin"] - matches["expected_margin"]).to_numpy()
     parts = np.column_stack(
         [
             (residuals**2).mean(axis=1),
             residuals.prod(axis=1),
             (total + difference) / 4 * (1 / expected).mean(axis=1),
             (total - difference) / 4 / np.sqrt(expected.prod(axis=1)),
-            margin_errors**2,
         ]
     )
 
     def statistics(rows: IntArray) -> dict[str, float]:
-        variance, covariance, rating_variance, rating_covariance, square = parts[rows].mean(axis=0)
+        variance, covariance, rating_variance, rating_covariance = parts[rows].mean(axis=0)
         return {
             "dispersion": variance,
             "correlation": covariance / variance,
             "net_dispersion": variance - rating_variance,
             "net_correlation": (covariance - rating_covariance) / (variance - rating_variance),
-            "margin_sd": np.sqrt(square),
         }
 
     return bootstrap(statistics, len(matches), rng, resamples)
@@ -103,12 +101,16 @@ def _better_marginal(matches: pd.DataFrame, rng: np.random.Generator, resamples:
     if min(tested.sum(), (~tested).sum()) < FEWEST_MATCHES / 2:
         return {}
     shots, expected = matches[_SHOTS].to_numpy(), matches[_EXPECTED].to_numpy()
-    index = (shots - expected) ** 2 / expected
-    dispersion, later = float(index[~tested].mean()), index[tested].mean()
+    index = pd.Series(((shots - expected) ** 2 / expected).mean(axis=1))
+    periods = pd.DataFrame({"earlier": index.mask(tested), "later": index.where(tested)})
+    dispersion = float(periods["earlier"].mean())
     held_out = shots[tested], expected[tested]
     gain = count_log_mass(*held_out, dispersion) - count_log_mass(*held_out)
     table = mean_intervals(pd.DataFrame({"log_score_gain": gain.mean(axis=1)}), rng, resamples)
-    return {"better_marginal": table.assign(dispersion=dispersion, later_dispersion=later)}
+    return {
+        "better_marginal": table,
+        "dispersion_by_period": mean_intervals(periods, rng, resamples),
+    }
 
 
 def _implied_spread(
@@ -128,16 +130,36 @@ def _implied_spread(
     ).set_axis(["model", "margin_sd"], axis=1)
 
 
+def _margin_spread(
+    matches: pd.DataFrame, shot_model: pd.DataFrame, rng: np.random.Generator, resamples: int
+) -> pd.DataFrame:
+    """Return the root mean square of margins about each handicap, best first, in points.
+
+    `study` is the sd that the study's model gives for the same matches.
+    """
+    handicaps = _handicaps(matches)
+    squares = handicaps.rsub(matches["margin"], axis=0) ** 2
+    table = mean_intervals(squares, rng, resamples).set_index("quantity") ** 0.5
+    model = fitted_model(shot_model)
+    shots = (matches.loc[handicaps[name].notna(), _EXPECTED].mean() for name in handicaps)
+    implied = [margin_distribution(model.expecting(*pair)).summary()["sd"] for pair in shots]
+    return table.assign(study=implied).reset_index(names="handicap")
+
+
+def _handicaps(matches: pd.DataFrame) -> pd.DataFrame:
+    """Return the expected margins of each forecaster that has enough of them."""
+    both = {"bookmakers": matches["market_margin"], "ratings": matches["expected_margin"]}
+    return pd.DataFrame(both).dropna(axis=1, thresh=FEWEST_MATCHES)
+
+
 def _adjusted_margins(matches: pd.DataFrame) -> pd.DataFrame:
     """Return margins less each handicap, rescaled to the usual length of a match."""
     scale = np.sqrt(matches["length"].median() / matches["length"])
-    handicaps = {"bookmakers": matches["market_margin"], "ratings": matches["expected_margin"]}
     return pd.concat(
         pd.DataFrame(
             {"handicap": name, "residual": (matches["margin"] - handicap) * scale}
         ).dropna()
-        for name, handicap in handicaps.items()
-        if handicap.count() >= FEWEST_MATCHES
+        for name, handicap in _handicaps(matches).items()
     )
 
 

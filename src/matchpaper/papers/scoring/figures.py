@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from matplotlib.contour import ContourSet
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from scipy.special import ndtr, ndtri
@@ -16,6 +17,7 @@ from matchpaper.stats.arrays import FloatArray
 from matchpaper.stats.moments import moments
 
 _HISTORY_SEASONS, _HISTORY_TEAMS = 12, 24
+_CLEARANCE = 1.8  # shots
 
 
 def figures(tables: Tables) -> Figures:
@@ -77,11 +79,21 @@ def _grid(grid: pd.DataFrame) -> Figure:
             vmax=high + 0.9 * (high - low),
         )
         lines = panel.contour(filled, colors=INK, linewidths=0.4, linestyles="solid")
-        panel.clabel(lines, fmt=label, fontsize=8)
+        panel.clabel(lines, fmt=label, fontsize=8, manual=_label_places(lines, surface.index))
         panel.set_title(title)
     figure.supxlabel("Expected home scoring shots")
     figure.supylabel("Expected away scoring shots")
     return figure
+
+
+def _label_places(lines: ContourSet, shots: pd.Index) -> list[FloatArray]:
+    """Return the middle of each contour's stretch that is clear of the frame, if it has one."""
+    clear = (
+        line[((line > shots.min() + _CLEARANCE) & (line < shots.max() - _CLEARANCE)).all(axis=1)]
+        for level in lines.allsegs
+        for line in level
+    )
+    return [line[len(line) // 2] for line in clear if len(line)]
 
 
 def _shot_variance(groups: pd.DataFrame, assumptions: pd.DataFrame) -> Figure:

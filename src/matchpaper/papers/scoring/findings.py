@@ -17,7 +17,9 @@ from matchpaper.stats.resample import NORMAL_95
 
 # Departures from the Normal's shape that would not matter to anyone pricing a margin.
 SKEWNESS_TOLERANCE, KURTOSIS_TOLERANCE = 0.25, 0.5
-DISPERSION_TOLERANCE, CORRELATION_TOLERANCE = 0.1, 0.05
+DISPERSION_TOLERANCE = 0.1
+# The expected shots that the study called realistic: 84 to 113 points against 73 to 102.
+_REALISTIC = "23 <= home_shots <= 31 and 20 <= away_shots <= 28"
 
 
 def findings(tables: Tables) -> Findings:
@@ -76,28 +78,38 @@ def _model(tables: Tables) -> Findings:
 
 
 def _grid(grid: pd.DataFrame) -> Findings:
+    realistic = grid.query(_REALISTIC)["sd"]
+    ranges = {name: grid[name] for name in ("skewness", "kurtosis", "sd")}
     return {
-        measure: {"low": grid[measure].min(), "high": grid[measure].max()}
-        for measure in ("skewness", "kurtosis", "sd", "draw")
+        name: {"low": values.min(), "high": values.max()}
+        for name, values in (ranges | {"realistic_sd": realistic}).items()
     }
 
 
 def _shots(tables: Tables) -> Findings:
-    found = estimates(tables["shot_assumptions"])
-    raw = estimates(tables["shot_model"])["correlation"]["value"]
-    implied = tables["implied_spread"].set_index("model")["margin_sd"]
-    fitted, real = estimates(tables["shot_model"])["sd"], found["margin_sd"]
-    reach = np.hypot(fitted["high"] - fitted["low"], real["high"] - real["low"]) / 2
-    widened = {"low": real["value"] - reach, "high": real["value"] + reach}
-    marginal = tables["better_marginal"].iloc[0].to_dict() if "better_marginal" in tables else None
+    found, model = estimates(tables["shot_assumptions"]), estimates(tables["shot_model"])
     return found | {
         "dispersion_verdict": direction(found["dispersion"], 1, DISPERSION_TOLERANCE),
         "net_dispersion_verdict": direction(found["net_dispersion"], 1, DISPERSION_TOLERANCE),
-        "correlation_verdict": direction(found["correlation"], 0, CORRELATION_TOLERANCE),
-        "against_raw_correlation": direction(found["correlation"], raw),
-        "implied_sd": implied,
-        "real_against_study_sd": direction(widened, implied["study"]),
-        "marginal": marginal and marginal | {"verdict": direction(marginal)},
+        "against_raw_correlation": direction(found["correlation"], model["correlation"]["value"]),
+        "implied_sd": tables["implied_spread"].set_index("model")["margin_sd"],
+        "spread": [_spread(row, model["sd"]) for row in tables["margin_spread"].to_dict("records")],
+        "marginal": _marginal(tables) if "better_marginal" in tables else None,
+    }
+
+
+def _spread(real: Findings, fitted: Findings) -> Findings:
+    """Judge an observed spread against the study's, allowing for the uncertainty in both."""
+    reach = np.hypot(fitted["high"] - fitted["low"], real["high"] - real["low"]) / 2
+    widened = {"low": real["value"] - reach, "high": real["value"] + reach}
+    return real | {"verdict": direction(widened, real["study"])}
+
+
+def _marginal(tables: Tables) -> Findings:
+    gain, periods = tables["better_marginal"].iloc[0], estimates(tables["dispersion_by_period"])
+    return dict(gain, verdict=direction(gain)) | {
+        name: index | {"verdict": direction(index, 1, DISPERSION_TOLERANCE)}
+        for name, index in periods.items()
     }
 
 
