@@ -84,6 +84,15 @@ def test_shorter_periods_cut_scores_and_help_the_weaker_side():
     assert shorter.loc["stronger side's win chance", "value"] == pytest.approx(-0.025, abs=0.006)
 
 
+def test_a_count_grows_by_less_than_its_odds():
+    more = (Scenario(name="More", odds={"shot": 2}, side="home"),)
+    transitions, *rest = toy_league(100, np.random.default_rng(0))
+    nowhere = dict.fromkeys(["x", "y", "next_x", "next_y"], np.nan)
+    events = scenarios((transitions.assign(**nowhere), *rest), more)["scenario_events"]
+    # Three moves in ten are shots, and doubling those odds makes it 6 in 13.
+    assert events["growth"].item() == pytest.approx(6 / 13 / 0.3 - 1, abs=0.03)
+
+
 def test_a_default_with_an_unknown_state_is_dropped_but_a_users_is_an_error():
     league = toy_league(4, np.random.default_rng(0))
     assert set(scenarios(league, sport="afl")["scenarios"]["scenario"]) == {"Shorter quarters"}

@@ -74,6 +74,11 @@ def test_a_kick_off_that_the_record_missed_is_added_without_measures():
     assert tables["breaches"]["count"].sum() == 0
 
 
+def test_a_goal_with_only_its_shots_time_gives_the_shot_no_time():
+    passage = [(1, 80, *event[2:]) if event[3] == "goal" else event for event in PASSAGE]
+    assert select(repeated(passage))["transitions"].query("state == 'shot'")["time"].isna().all()
+
+
 def test_an_impossible_speed_is_left_out():
     last = select(repeated([*PASSAGE, (1, 142.1, "Hill", "duel", 38, 46)]))["transitions"].iloc[-1]
     assert last["distance"] == 50

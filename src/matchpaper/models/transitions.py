@@ -25,9 +25,10 @@ def steps(events: pd.DataFrame, top_speed: float) -> pd.DataFrame:
     """Return a row for each state that has a successor in its period, with its event's index.
 
     `points` are scored after the state, up to and including the next. A step is `dead` if play
-    stops for a score during it. `time` (s) leaves out breaks, `distance` (m, in a straight line)
-    leaves out dead steps and those in which the ball is placed, and `speed` (m/s) also those that
-    take no time, start at a whistle or would be over `top_speed`.
+    stops for a score during it. `time` (s) leaves out breaks, and steps to a goal that has only
+    its shot's time. `distance` (m, in a straight line) leaves out dead steps and those in which the
+    ball is placed, and `speed` (m/s) also those that take no time, start at a whistle or would be
+    over `top_speed`.
     """
     states = events[events["state"].notna()]
     following = states.shift(-1)
@@ -37,13 +38,14 @@ def steps(events: pd.DataFrame, top_speed: float) -> pd.DataFrame:
     line = np.hypot(following["x"] - states["x"], following["y"] - states["y"])
     distance = line.mask(dead | placed)
     speed = distance / gap.where((gap > 0) & ~states["whistled"])
+    same_stamp = (gap == 0) & states["pauses"].shift(-1, fill_value=False)
     scored = events["points"].cumsum().loc[states.index]
     rows = states[[*PERIOD, "seconds", *_PLACE]].assign(
         **following[_PLACE].add_prefix("next_"),
         gap=gap,
         points=scored.shift(-1) - scored,
         dead=dead,
-        time=gap.mask(during(events, events["pauses"])),
+        time=gap.mask(during(events, events["pauses"]) | same_stamp),
         distance=distance,
         speed=speed.mask(speed > top_speed),
     )

@@ -1,6 +1,6 @@
 """Long-run scoring of a chain of cells, by linear algebra instead of simulation."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -80,19 +80,33 @@ class Chain:
         and by the central limit theorem for Markov rewards its margin has mean n sum(f points)
         and variance n sum(f gain^2). Scores after a period's last move are added as they are.
         """
+        points, (_, total, variance) = self._points, self._period_means(weights)
+        return [
+            Scoring(uses @ abs(points) + total, uses @ points, uses @ gains**2 + variance)
+            for uses, gains in self._long_run(changes, weights)
+        ]
+
+    def growth(self, change: Change, state: str, side: int) -> float:
+        """Return the relative change in how often one side, or both (0), moves to a state."""
+        counted = self.odds({state: 0}, side) == 0
+        runs = self._long_run([Change(), change], np.ones(len(self.matches)))
+        before, after = (uses[counted].sum() for uses, _ in runs)
+        return float(after / before - 1) if before else np.nan
+
+    def _long_run(
+        self, changes: Sequence[Change], weights: FloatArray
+    ) -> Iterator[tuple[FloatArray, FloatArray]]:
+        """Yield each edge's expected uses in a match, and its gain, after each change."""
+        live = self._period_means(weights)[0]
         weights = weights + 1e-6  # A cell that a resample leaves empty falls back on every match.
         counts = self._counts @ weights
         seconds, unchanged = self._seconds @ weights / counts, self._solve(counts)
-        live, total, variance = weights @ self._period_sums / weights.sum()
-        found = []
         for odds, length in changes:
             shares, gains = unchanged if odds is None else self._solve(self._tilted(counts, odds))
-            uses = shares * length * live / (shares @ seconds)
-            points = self._points
-            found.append(
-                Scoring(uses @ abs(points) + total, uses @ points, uses @ gains**2 + variance)
-            )
-        return found
+            yield shares * length * live / (shares @ seconds), gains
+
+    def _period_means(self, weights: FloatArray) -> FloatArray:
+        return np.asarray(weights @ self._period_sums / weights.sum())
 
     def _tilted(self, counts: FloatArray, odds: FloatArray) -> FloatArray:
         """Apply the factors. What a side does with the ball must not change who gets it, or where.

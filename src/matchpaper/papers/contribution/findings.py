@@ -29,6 +29,7 @@ def findings(tables: Tables) -> Findings:
             "fewest_to_map": FEWEST_TO_MAP,
             "splits": SPLITS,
             "roles": ROLES,
+            "negligible_slope": _NEGLIGIBLE_SLOPE,
         },
         "chains": chains,
         "leading": next(chain for chain in chains if chain["leading"]),
@@ -116,7 +117,12 @@ def _players(ranked: pd.DataFrame) -> Findings:
 
 def _movers(changes: pd.DataFrame) -> Findings:
     changes = changes.sort_values("value", ascending=False, kind="stable")
+    ranks = changes[["before", "after"]].rank()
     return {
+        "slope": changes["after"].cov(changes["before"]) / changes["before"].var()
+        if len(changes) >= FEWEST_PLAYERS
+        else None,
+        "places": (ranks["after"] - ranks["before"]).abs().median(),
         "gain": changes[changes["value"] > 0].head(_MOVERS),
         "lose": changes[changes["value"] < 0].tail(_MOVERS),
     }

@@ -22,8 +22,9 @@ def map_pitch(
 ) -> Tables:
     """Value the 30 zones and the set pieces, with intervals from refits.
 
-    `states` has each one's first-order shot chance and `threat`. `origins` has the second-order
-    chance less its zone's average by the ball's origin, and `origin_zones` the same in each zone.
+    `states` has each one's first-order shot chance and `threat`, and the `observed` share of its
+    actions that led to a shot. `origins` has the second-order chance less its zone's average by the
+    ball's origin, and `origin_zones` the same in each zone.
     """
     first, second = (lay_out(actions, GRID, order) for order in (1, 2))
     weights = match_weights(actions, rng, settings.refits)
@@ -36,6 +37,7 @@ def map_pitch(
     names = [*(f"zone {zone + 1}" for zone in range(GRID.zones)), *SET_PIECES]
     states = percentile_intervals(list(names), plain[0], plain[1:]).assign(
         threat=first.threat(weights[:1])[0, : GRID.states],
+        observed=actions["ends_in_shot"].groupby(first.before).mean(),
         actions=np.bincount(first.before, minlength=GRID.states),
     )
     states.loc[states["actions"] == 0, ["value", "low", "high", "threat"]] = np.nan

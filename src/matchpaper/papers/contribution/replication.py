@@ -22,7 +22,5 @@ def replicate(chains: pd.DataFrame, chain_scores: pd.DataFrame, agreement: pd.Da
         ends = {"value": "value", "low": "high", "high": "low"}
         ours["order matters"] = {end: -1000 * loss[other] for end, other in ends.items()}
     if len(agreement):
-        found = estimates(agreement[agreement["change"] == "study"])
-        for name, floor in study["floors"].items():
-            ours[name] = {end: value - floor for end, value in found[name].items()}
+        ours |= estimates(agreement[agreement["change"] == "study"])
     return {"replication": compare(study["claims"], ours, same_data=False)}

@@ -35,14 +35,11 @@ def describe(
     matrix = _matrix(transitions, allowed, rng, settings.resamples)
     every, *each = state_rows(transitions)
     states = dict([*each, every])
-    instant = (transitions["time"] == 0).groupby(transitions["state"]).mean()
     gaps = {
         "transitions": len(transitions),
         "periods": transitions["period"].nunique(),
         "zero": (transitions["time"] == 0).sum(),
         "dead": transitions["dead"].sum(),
-        "instant_state": instant.idxmax(),
-        "instant_share": instant.max(),
     }
     measured = [transitions[measure] for measure in MEASURES if transitions[measure].count()]
     return {

@@ -3,11 +3,13 @@
 import numpy as np
 import pandas as pd
 
+from matchpaper.models.simulator.moves import BANDS, LANES
 from matchpaper.papers.interface import Findings, Tables
 from matchpaper.papers.semi_markov.columns import ALL
+from matchpaper.papers.semi_markov.dependence import ZONES
 from matchpaper.papers.semi_markov.paper import Settings
 from matchpaper.papers.semi_markov.procedure import SEQUENTIAL, fitted_times, unmixed
-from matchpaper.papers.semi_markov.simulation import FOLDS, MODELS
+from matchpaper.papers.semi_markov.simulation import FOLDS, MODELS, replays
 from matchpaper.papers.verdicts import direction, estimates, nest, published, replication
 
 _STUDY_FAMILIES = ["log-normal", "log-logistic", "gamma", "Weibull"]
@@ -37,13 +39,15 @@ def findings(tables: Tables, settings: Settings) -> Findings:
         ),
         "autocorrelation": _strongest_autocorrelation(tables["autocorrelation"]),
         "memory": _memory(tables["memory_by_states"], settings),
+        "instants": tables["without_instants"].iloc[0] if "without_instants" in tables else None,
+        "zones": {"memory": ZONES, "along": BANDS, "across": LANES},
         "departures": _departures(tables["departures"]),
         "verdict": tables["verdict"].set_index("rule")["verdict"],
         "grounds": _grounds(tables, settings),
         "by_sample_size": nest(tables["by_sample_size"], ["test", "matches"]),
         "sample_sizes": tables["by_sample_size"].groupby("matches")["samples"].max(),
-        "simulator": _simulator(tables) if "simulator_check" in tables else None,
-        "scenarios": _scenarios(tables["scenarios"]) if "scenarios" in tables else [],
+        "simulator": _simulator(tables, settings) if "simulator_check" in tables else None,
+        "scenarios": _scenarios(tables) if "scenarios" in tables else [],
         "replication": replication(
             tables["replication"], study["conclusions"] | study["estimates"]
         ),
@@ -115,7 +119,7 @@ def _homogeneity(tables: Tables, settings: Settings) -> Findings:
             "tests": len(rows),
             "significant": (rows["p_holm"] <= settings.alpha).sum(),
             "significant_by_permutation": (rows["p_permutation_holm"] <= settings.alpha).sum(),
-            "largest": rows.loc[rows["effect"].idxmax()],
+            "largest": rows[rows["p_holm"] <= settings.alpha].nlargest(1, "effect"),
         }
         for by, rows in tested.groupby("by")
     }
@@ -133,25 +137,24 @@ def _change(tables: Tables, settings: Settings) -> Findings | None:
     }
 
 
-def _strongest_autocorrelation(table: pd.DataFrame) -> Findings:
-    ranks = (
-        table.query("scale == 'ranks'")
-        .dropna(subset=["effect", "p_holm"])
-        .rename(columns={"effect": "value"})
+def _strongest_autocorrelation(table: pd.DataFrame) -> pd.DataFrame:
+    """Return the strongest within a state by its test, as the rarest states give wild estimates."""
+    within = table.query(f"scale == 'ranks' and state != '{ALL}'").dropna(
+        subset=["effect", "p_holm"]
     )
-    parts = {"overall": ranks[ranks["state"] == ALL], "within": ranks[ranks["state"] != ALL]}
-    # Strongest by the test, since the largest estimates come from the rarest states.
-    return {
-        name: rows.sort_values(["p_value", "statistic"], ascending=[True, False]).iloc[0]
-        for name, rows in parts.items()
-        if len(rows)
-    }
+    ordered = within.sort_values(["p_value", "statistic"], ascending=[True, False])
+    return ordered.head(1).rename(columns={"effect": "value"})
 
 
 def _memory(table: pd.DataFrame, settings: Settings) -> Findings:
     rows = table.rename(columns={"effect": "value"})
     remains = rows["p_permutation"] <= settings.alpha
-    return {"rows": nest(rows, ["states"]), "restoring": list(rows.loc[~remains, "states"])}
+    matters = remains & (rows["value"] >= settings.least_gain)
+    return {
+        "rows": nest(rows, ["states"]),
+        "restoring": list(rows.loc[~remains, "states"]),
+        "mattering": list(rows.loc[matters, "states"]),
+    }
 
 
 def _departures(departures: pd.DataFrame) -> Findings:
@@ -184,11 +187,14 @@ def _grounds(tables: Tables, settings: Settings) -> Findings:
         "narrow": len(counted) > 0 and (counted["low"] < counted["threshold"]).all(),
         "provisional": counted.empty and hidden > settings.least_gain / 2 > 0,
         "unmixed": unmixed(tables["departures"].query("counts"), fitted_times(tables)),
+        "loose_mixtures": list(
+            tables["departures"].query("counts and question == 'mixture'")["detail"]
+        ),
         "without_timing": tables["verdict"].set_index("rule")["without_timing"],
     }
 
 
-def _simulator(tables: Tables) -> Findings:
+def _simulator(tables: Tables, settings: Settings) -> Findings:
     check = tables["simulator_check"]
     is_spread = check["quantity"] == "sd of margins"
     means = check[(check["model"] == MODELS[0]) & ~is_spread]
@@ -201,6 +207,7 @@ def _simulator(tables: Tables) -> Findings:
     skill = estimates(tables["simulator_skill"].query(f"model == '{MODELS[1]}'"))
     return {
         "folds": min(FOLDS, len(tables["matches"])),
+        "replays": replays(len(tables["matches"]), settings),
         "means": means,
         "largest_error": means["relative_error"].abs().max(),
         "means_inside": means["simulated"].between(means["low"], means["high"]).sum(),
@@ -209,11 +216,13 @@ def _simulator(tables: Tables) -> Findings:
     }
 
 
-def _scenarios(table: pd.DataFrame) -> list[Findings]:
+def _scenarios(tables: Tables) -> list[Findings]:
+    table, events = tables["scenarios"], nest(tables["scenario_events"], ["scenario", "state"])
     table = table.assign(
         verdict=[direction(row, negligible=_NO_CHANGE) for row in table.to_dict("records")]
     )
     return [
         {"name": name, "description": description, "changes": nest(rows, ["quantity"])}
+        | {"events": events.get(name, {})}
         for (name, description), rows in table.groupby(["scenario", "description"], sort=False)
     ]

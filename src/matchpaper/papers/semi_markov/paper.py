@@ -57,6 +57,7 @@ PAPER = Paper(
         Step("find_change_points", "changes"),
         Step("check_dependence", "dependence"),
         Step("restore_markov", "dependence"),
+        Step("merge_instants", "instants"),
         Step("decide", "procedure", needs=_EVIDENCE),
         Step("repeat_on_samples", "samples"),
         Step("validate_simulator", "simulation", memory_mb=2000),

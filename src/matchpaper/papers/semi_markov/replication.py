@@ -1,5 +1,6 @@
 """Compare with the source study: figures for each event, and conclusions from four matches."""
 
+import numpy as np
 import pandas as pd
 
 from matchpaper.papers.interface import Tables
@@ -8,9 +9,19 @@ from matchpaper.papers.semi_markov.paper import STUDY_MATCHES, Settings
 from matchpaper.papers.semi_markov.states import AFL
 from matchpaper.papers.settings import League
 from matchpaper.papers.verdicts import compare, direction, estimates, published
+from matchpaper.stats.arrays import IntArray
+from matchpaper.stats.resample import bootstrap
+
+_FEWEST_SAMPLES = 10
 
 
-def replicate(tables: Tables, matches: pd.DataFrame, settings: Settings, league: League) -> Tables:
+def replicate(
+    tables: Tables,
+    matches: pd.DataFrame,
+    settings: Settings,
+    league: League,
+    rng: np.random.Generator,
+) -> Tables:
     """Return the replication table, which is empty for fewer matches than the study had.
 
     The study's estimates belong to its sport and to its states. Its conclusions might carry over.
@@ -25,19 +36,35 @@ def replicate(tables: Tables, matches: pd.DataFrame, settings: Settings, league:
         comparable = {"portable": settings.states in (None, AFL.default_states)}
         claims |= {name: claim | comparable for name, claim in study["estimates"].items()}
         ours |= estimates(_estimates(tables).dropna(subset=["value", "low"]))
+        if len(skews := tables["_skewness_in_fours"]) >= _FEWEST_SAMPLES:
+            ours |= estimates(_typical_skewness(skews, rng, settings.resamples).dropna())
     return {"replication": compare(claims, ours, same_data=False)}
+
+
+def _typical_skewness(
+    skews: pd.DataFrame, rng: np.random.Generator, resamples: int
+) -> pd.DataFrame:
+    """Return the median over samples of four. A whole season's turns on a few rare, long waits."""
+    names, values = [f"skewness of {measure}" for measure in skews], skews.to_numpy()
+
+    def medians(rows: IntArray) -> dict[str, float]:
+        return dict(zip(names, np.median(values[rows], axis=0), strict=True))
+
+    return bootstrap(medians, len(values), rng, resamples)
 
 
 def _estimates(tables: Tables) -> pd.DataFrame:
     """Return every estimate of the kinds that the study gave, named as its claims are."""
     moves = tables["transition_intervals"]
     skewness = tables["measures"].query(f"state == '{ALL}' and quantity == 'skewness'")
+    ranks = tables["correlations"]
     serial = tables["autocorrelation"].query("scale == 'values'")
     lags = serial["state"] + " " + serial["measure"] + " lag " + serial["lag"].astype(str)
     return pd.concat(
         [
             moves.assign(quantity=moves["from"] + " to " + moves["to"], value=moves["probability"]),
             skewness.assign(quantity="skewness of " + skewness["measure"].astype(str)),
+            ranks.assign(quantity=ranks["state"] + " " + ranks["pair"]),
             serial.assign(quantity=lags, value=serial["effect"]),
         ]
     )

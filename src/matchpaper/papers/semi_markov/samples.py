@@ -4,7 +4,13 @@ import numpy as np
 import pandas as pd
 
 from matchpaper.papers.interface import Tables
-from matchpaper.papers.semi_markov.columns import ALL, codes, measure_samples, previous_states
+from matchpaper.papers.semi_markov.columns import (
+    ALL,
+    MEASURES,
+    codes,
+    measure_samples,
+    previous_states,
+)
 from matchpaper.papers.semi_markov.dependence import order_tests
 from matchpaper.papers.semi_markov.distributions import exponential_p_values
 from matchpaper.papers.semi_markov.paper import STUDY_MATCHES, Settings
@@ -26,6 +32,7 @@ def repeat_on_samples(
 
     Samples of one size share no match, so they are independent, as the share's interval assumes.
     A size above the study's needs two samples. Fewer than four matches are their own one sample.
+    `_skewness_in_fours` has each measure's skewness in each sample of the study's size.
     """
     resolution = float(matches["time_resolution"].max())
     rows = transitions.groupby("match").indices
@@ -35,9 +42,11 @@ def repeat_on_samples(
         if (number := min(len(rows) // size, most)) > (size != STUDY_MATCHES)
         for sample in rng.choice(list(rows), (number, size), replace=False)
     ] or [np.array(list(rows))]
-    found = []
+    found, skews = [], []
     for sample in samples:
         play = transitions.take(np.concatenate([rows[match] for match in sample]))
+        if len(sample) == STUDY_MATCHES:
+            skews.append(play[list(MEASURES)].skew())
         p_values = _study_tests(play, resolution, settings, rng) | _order(play, settings, rng)
         found += [(len(sample), test, p) for test, p in p_values.items()]
     tested = pd.DataFrame(found, columns=["matches", "test", "p"]).dropna()
@@ -46,7 +55,10 @@ def repeat_on_samples(
         for (size, test), p in tested.groupby(["matches", "test"], sort=False)["p"]
     ]
     columns = ["matches", "test", "samples", "value", "low", "high"]
-    return {"by_sample_size": pd.DataFrame(shares, columns=columns)}
+    return {
+        "by_sample_size": pd.DataFrame(shares, columns=columns),
+        "_skewness_in_fours": pd.DataFrame(skews, columns=list(MEASURES), dtype=float),
+    }
 
 
 def _study_tests(
@@ -54,21 +66,24 @@ def _study_tests(
 ) -> dict[str, float]:
     """Return p-values as the study found them, taking transitions to be independent."""
     state, following, period = (codes(play, name) for name in ("state", "next_state", "period"))
-    previous, time = previous_states(play), play["time"].to_numpy(float)
-    measures = [
-        compare_scores(sample.scores, period[sample.rows]).p_value
-        for sample in measure_samples(play)
-        if sample.state != ALL
-    ]
+    previous = previous_states(play)
     moves = {by: tabulate([state, codes(play, by), following]) for by in ("period", "match")}
     exponential = exponential_p_values(play, resolution, rng, settings.fit_resamples)
+    by_period, pooled = [], {}
+    for measure, name, rows, values, scores in measure_samples(play):
+        if name != ALL:
+            by_period.append(compare_scores(scores, period[rows]).p_value)
+            continue
+        pooled[f"{measure} by match"] = compare_scores(scores, codes(play, "match")).p_value
+        pooled[f"{measure} on previous state"] = kruskal_wallis(
+            values[previous >= 0], previous[previous >= 0]
+        ).p_value
     return {
-        "measures by period": pd.Series(holm(np.array(measures))).min(),
+        "measures by period": pd.Series(holm(np.array(by_period))).min(),
         **{f"transitions by {by}": additive_test(counts).p_value for by, counts in moves.items()},
+        **{test: p for test, p in pooled.items() if test.endswith("match")},
         "not exponential": bonferroni_bootstrap(exponential, settings).min(),
-        "time on previous state": kruskal_wallis(
-            time[previous >= 0], previous[previous >= 0]
-        ).p_value,
+        **{test: p for test, p in pooled.items() if test.endswith("state")},
     }
 
 

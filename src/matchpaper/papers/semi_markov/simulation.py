@@ -54,7 +54,7 @@ def validate_simulator(
     moves = file_moves(transitions, periods)
     if moves is None or len(matches) < 2:
         return {}
-    repeats = int(np.clip(10 * settings.simulations // len(matches), 50, _MOST_REPEATS))
+    repeats = replays(len(matches), settings)
     bins = np.linspace(-1, 1, _POSITION_BINS + 1) * np.fmax(transitions["next_x"].abs().max(), 1)
     teams = design(matches, neutral=league.neutral)
     runs = list(_cross_validate(transitions, matches, periods, teams, repeats, bins, rng))
@@ -70,6 +70,11 @@ def validate_simulator(
         "_ball_position": _position_shares(transitions, runs, bins),
         "_simulated_match": Simulator(moves).trace(rng),
     }
+
+
+def replays(matches: int, settings: Settings) -> int:
+    """Return how many times each match is replayed."""
+    return int(np.clip(10 * settings.simulations // matches, 50, _MOST_REPEATS))
 
 
 def _cross_validate(

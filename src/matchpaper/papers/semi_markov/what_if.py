@@ -32,6 +32,7 @@ def run_scenarios(
 
     The figures are the simulator's long-run moments, so they have no simulation error. Intervals
     refit the moves to resampled matches and redraw the teams' spread. One match gives nothing.
+    `scenario_events` has the relative `growth` in each state whose odds a scenario changes.
     """
     scenarios = _chosen(settings, league, list(transitions["state"].cat.categories))
     moves = file_moves(transitions, periods)
@@ -55,7 +56,15 @@ def run_scenarios(
     whole = outcomes(np.ones(len(chain.matches)), strengths.spread())
     samples = resample_counts(len(chain.matches), rng, settings.fit_resamples)
     draws = np.array([outcomes(weights, strengths.draw_spread(rng)) for weights in samples])
-    return {"scenarios": widened(_tabulate(scenarios, whole, draws), len(chain.matches))}
+    events = [
+        (scenario.name, state, chain.growth(change, state, _SIDES[scenario.side]))
+        for scenario, change in zip(scenarios, changes[1:], strict=True)
+        for state in scenario.odds
+    ]
+    return {
+        "scenarios": widened(_tabulate(scenarios, whole, draws), len(chain.matches)),
+        "scenario_events": pd.DataFrame(events, columns=["scenario", "state", "growth"]).dropna(),
+    }
 
 
 def _chosen(settings: Settings, league: League, states: list[str]) -> list[Scenario]:
