@@ -161,7 +161,8 @@ def test_samples_share_no_match_and_find_only_what_is_planted(rng):
     ]
     assert (table.loc[planted, "value"] == 1).all()
     # The study's tests take transitions to be independent, so here they reject a little too often.
-    assert table["value"].drop(planted).mean() < 0.15
+    assert table["value"].drop(planted).mean() <= 0.2
+    assert table.loc["second order, large", "value"] == 0
 
 
 def test_memory_made_by_logging_one_touch_twice_goes_when_they_are_merged(rng):

@@ -34,3 +34,8 @@ def _offset(rows: pd.DataFrame, moment: int | date) -> pd.Series:
     if isinstance(moment, int):
         return rows["season"] - moment
     return (rows["date"] - pd.Timestamp(moment)).dt.days
+
+
+def calendar_years(matches: pd.DataFrame) -> list[int]:
+    """Return the years in which the dated matches were played, in order."""
+    return sorted(set(matches["date"].dropna().dt.year))

@@ -10,6 +10,7 @@ from matchpaper.papers.contribution.players import FEWEST_PLAYERS
 from matchpaper.papers.contribution.reliability import ROLES, SPLITS
 from matchpaper.papers.interface import Findings, Tables
 from matchpaper.papers.verdicts import direction, nest, published, replication
+from matchpaper.papers.window import calendar_years
 
 _LISTED, _MOVERS = 12, 4
 _NEGLIGIBLE_SLOPE = 0.05
@@ -59,6 +60,7 @@ def _data(tables: Tables) -> Findings:
         "matches": len(matches),
         "first_day": matches["date"].min(),
         "last_day": matches["date"].max(),
+        "years": calendar_years(matches),
         "teams": sorted(people["team"].unique()),
         "actions": len(actions),
         "possessions": actions["first"].sum(),

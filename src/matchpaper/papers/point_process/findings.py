@@ -23,6 +23,7 @@ from matchpaper.papers.verdicts import (
     published,
     replication,
 )
+from matchpaper.papers.window import calendar_years
 
 _NEGLIGIBLE_SECONDS = 0.5  # of K(t) - 2t
 _LEADING_RULES = 10
@@ -33,6 +34,7 @@ def findings(tables: Tables, settings: Settings) -> Findings:
     matches = tables["matches"]
     return {
         "matches": len(matches),
+        "years": calendar_years(matches),
         "fewest_matches": FEWEST_MATCHES,
         "test_from": matches.loc[matches["tested"], "date"].min(),
         "timing": _timing(tables, settings),

@@ -11,6 +11,7 @@ from matchpaper.papers.semi_markov.paper import Settings
 from matchpaper.papers.semi_markov.procedure import SEQUENTIAL, fitted_times, unmixed
 from matchpaper.papers.semi_markov.simulation import FOLDS, MODELS, replays
 from matchpaper.papers.verdicts import direction, estimates, nest, published, replication
+from matchpaper.papers.window import calendar_years
 
 _STUDY_FAMILIES = ["log-normal", "log-logistic", "gamma", "Weibull"]
 # Abrupt and gradual are not told apart by less than this much BIC.
@@ -63,6 +64,7 @@ def _data(tables: Tables) -> Findings:
     return dict(tables["gaps"].iloc[0]) | {
         "matches": len(matches),
         "seasons": sorted(matches["season"].dropna().unique()),
+        "years": calendar_years(matches),
         "time_resolution": matches["time_resolution"].max(),
         "with_final_score": len(official),
         "reconciled": agree.sum(),
