@@ -41,7 +41,7 @@ def weekly(matches, **changes):
 
 
 def held_out(events, **settings):
-    matches = select(events, NOTHING, Settings.model_validate(settings), LEAGUE)["matches"]
+    matches = select(events, NOTHING, Settings.model_validate(settings))["matches"]
     return matches.loc[matches["tested"], "match"].tolist()
 
 
@@ -103,7 +103,7 @@ def test_the_held_out_part_stays_put_and_never_splits_a_day():
 
 def test_undated_matches_are_held_out_by_number():
     undated = weekly(13, date=pd.NaT, home=lambda rows: rows["match"], team="A")
-    matches = select(undated, NOTHING, Settings(), LEAGUE)["matches"]
+    matches = select(undated, NOTHING, Settings())["matches"]
     assert matches.loc[matches["tested"], "home"].tolist() == ["10", "11", "12"]
 
 
@@ -133,7 +133,7 @@ def test_the_authors_table_gives_back_its_marks_and_zones(tmp_path):
         mark=np.take(MARKS, truth["mark"]),
     )
     merged = read_marks(tmp_path, table[HEADINGS.strip().split(",")].to_csv(index=False))
-    tables = select(*merged, Settings(), LEAGUE)
+    tables = select(*merged, Settings())
     pd.testing.assert_frame_equal(tables["marks"][truth.columns], truth)
     assert tables["marks"]["x"].isna().all()
     assert tables["matches"].loc[0, ["home", "away"]].tolist() == ["7", "12"]

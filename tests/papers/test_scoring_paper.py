@@ -7,12 +7,12 @@ from manuscripts import afl_tables, write_paper
 from studies import league
 
 from matchpaper.errors import UserError
+from matchpaper.papers.claims import compare
 from matchpaper.papers.scoring.assumptions import check_assumptions
 from matchpaper.papers.scoring.findings import _normality, _shots
 from matchpaper.papers.scoring.forecasts import _against_rivals
 from matchpaper.papers.scoring.paper import Settings
 from matchpaper.papers.scoring.study_model import fit_shot_model
-from matchpaper.papers.verdicts import compare
 from matchpaper.papers.window import first_test_day
 from matchpaper.tables.derived import with_outcomes
 

@@ -89,8 +89,8 @@ def test_points_of_unmapped_scores_are_kept():
     assert tables["breaches"].empty
 
 
-@pytest.mark.parametrize(("missing", "state", "lost"), [(8, "behind", 0), (11, "kick", -6)])
-def test_a_missing_restart_is_a_counted_breach(missing, state, lost):
+@pytest.mark.parametrize(("missing", "state"), [(8, "behind"), (11, "kick")])
+def test_a_missing_restart_is_a_counted_breach(missing, state):
     faulty = PASSAGE[:missing] + PASSAGE[missing + 1 :]
     tables = select(
         [
@@ -101,7 +101,6 @@ def test_a_missing_restart_is_a_counted_breach(missing, state, lost):
     )
     assert tables["breaches"].to_numpy().tolist() == [[state, "kick", 20]]
     assert tables["transitions"]["sequence"].nunique() == 40
-    assert tables["periods"].loc[0, "lost_points"] == lost
 
 
 def test_backward_steps_and_suspensions_are_dropped():
@@ -121,7 +120,7 @@ def test_goals_are_implied_where_none_is_logged():
 def test_window():
     tables = select(to=2011)
     assert tables["matches"]["season"].tolist() == list(range(2000, 2012))
-    assert counts(tables)[selection.OUTSIDE] == 8 * len(PASSAGE)
+    assert counts(tables)["Outside the chosen dates"] == 8 * len(PASSAGE)
 
 
 @pytest.mark.parametrize(

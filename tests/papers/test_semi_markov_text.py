@@ -63,7 +63,8 @@ def test_the_studys_estimates_are_not_compared_under_other_states():
 
 @pytest.mark.parametrize(("matches", "periods"), [(3, 4), (1, 1)])
 def test_a_tiny_study_is_provisional(matches, periods):
-    abstract, results, conclusion, found = write(invented(matches, periods=periods, shape=2.0))
+    events = invented(matches, periods=periods, shape=2.0)
+    abstract, results, conclusion, found = write(events, resamples=2000)
     assert "provisional" in abstract
     assert "provisional" in conclusion
     assert "too few to confirm or refute" in results

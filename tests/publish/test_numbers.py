@@ -17,6 +17,7 @@ def test_numbers_read_as_print():
     assert est({"value": 0.5, "low": 0.25, "high": 0.75}, 0, "pct") == "50% (25% to 75%)"
     assert [pvalue(0).split(), pvalue(0.0412).split()] == [["p", "<", "0.001"], ["p", "=", "0.041"]]
     assert [given(1234567), given(-0.00001), given(0.1 + 0.2)] == ["1,234,567", "−0.00001", "0.3"]
+    assert sig(9.996) == "10.0"
     assert listed("abc") == "a, b and c"
 
 

@@ -4,7 +4,13 @@ import pytest
 import statsmodels.api as sm
 from scipy.special import expit, logit
 
-from matchpaper.stats.resample import bootstrap, mean_intervals, ratio_intervals, wilson_interval
+from matchpaper.stats.resample import (
+    bootstrap,
+    mean_intervals,
+    normal_intervals,
+    ratio_intervals,
+    wilson_interval,
+)
 from matchpaper.stats.scores import calibration_line, log_loss, reliability
 
 
@@ -39,11 +45,22 @@ def test_calibration_finds_bold_forecasts():
     outcome = rng.binomial(1, truth).astype(float)
     expected = sm.Logit(outcome, sm.add_constant(logit(forecast))).fit(disp=0).params
     assert list(calibration_line(forecast, outcome).values()) == pytest.approx(expected, abs=1e-4)
-    curve = reliability(forecast, outcome, 4, rng, 100)
+    curve = reliability(forecast, outcome, np.arange(len(outcome)), 4, rng, 100)
     assert curve["count"].tolist() == [2000] * 4
     assert curve["value"].to_numpy() == pytest.approx(
         expit(0.6 * logit(curve["forecast"])), abs=0.03
     )
+
+
+def test_equal_forecasts_stay_in_one_group():
+    outcome, rng = np.repeat([0.0, 1], 100), np.random.default_rng(0)
+    curve = reliability(np.full(200, 0.5), outcome, np.arange(200), 2, rng, 100)
+    assert curve[["forecast", "count", "value"]].to_numpy().tolist() == [[0.5, 200, 0.5]]
+
+
+def test_a_normal_interval_keeps_within_its_bounds():
+    found = normal_intervals(np.array([[0.1], [0.0], [0.1], [0.2]]), least=0, most=1)
+    assert found.iloc[0].tolist() == pytest.approx([0.1, 0, 0.296], abs=1e-4)
 
 
 def test_a_wilson_interval_holds_a_share_of_none_or_all():

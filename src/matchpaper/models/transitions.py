@@ -73,11 +73,10 @@ def close_up(events: pd.DataFrame, longest: float) -> pd.DataFrame:
     return events.assign(seconds=events["seconds"] - lost, suspended=wait.shift(-1) > longest)
 
 
-def periods(events: pd.DataFrame, transitions: pd.DataFrame) -> pd.DataFrame:
+def periods(events: pd.DataFrame) -> pd.DataFrame:
     """Return each period's length in `seconds`, and the `state`, `side`, `x` and `y` that open it.
 
-    Its margin is the sum of its transitions' points, the `closing_points` after its last state,
-    and the `lost_points` that belong to no transition, such as those scored during a fault.
+    Its `closing_points` are those scored after its last state, and so in no transition.
     """
     is_state = events["state"].notna()
     position = events.assign(last=events.index.where(is_state)).groupby(PERIOD)["last"]
@@ -85,9 +84,7 @@ def periods(events: pd.DataFrame, transitions: pd.DataFrame) -> pd.DataFrame:
     totals = (
         events.assign(closing=closing)
         .groupby(PERIOD)
-        .agg(seconds=("seconds", "max"), closing_points=("closing", "sum"), all=("points", "sum"))
+        .agg(seconds=("seconds", "max"), closing_points=("closing", "sum"))
     )
-    counted = transitions.groupby(PERIOD)["points"].sum().reindex(totals.index, fill_value=0)
-    totals["lost_points"] = totals.pop("all") - totals["closing_points"] - counted
     openings = events[is_state].drop_duplicates(PERIOD)[[*PERIOD, *_PLACE]]
     return totals.reset_index().merge(openings, on=PERIOD)

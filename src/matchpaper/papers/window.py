@@ -4,6 +4,7 @@ from datetime import date
 
 import pandas as pd
 
+from matchpaper.papers.coverage import Coverage
 from matchpaper.papers.settings import ForecastSettings, PaperSettings
 
 _MOST_TEST_SEASONS = 6
@@ -17,6 +18,14 @@ def in_window(rows: pd.DataFrame, settings: PaperSettings) -> pd.Series:
     if settings.to is not None:
         inside &= _offset(rows, settings.to) <= 0
     return inside
+
+
+def keep_window(
+    coverage: Coverage, data: str, rows: pd.DataFrame, settings: PaperSettings
+) -> pd.DataFrame:
+    """Return the rows that are known to be `in_window`, and count the others."""
+    inside = in_window(rows, settings).fillna(False)
+    return coverage.keep(data, rows, inside, "Outside the chosen dates")
 
 
 def first_test_day(played: pd.DataFrame, settings: ForecastSettings) -> pd.Timestamp | None:

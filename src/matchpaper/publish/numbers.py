@@ -32,7 +32,7 @@ def sig(value: Number, figures: int = 3) -> str:
     """Return a number to some significant figures, with all its whole digits and no exponent."""
     if value is None:
         return MISSING
-    exponent = f"{float(value):e}".partition("e")[2] or "0"
+    exponent = f"{float(value):.{figures - 1}e}".partition("e")[2] or "0"
     return num(value, max(0, figures - 1 - int(exponent)))
 
 

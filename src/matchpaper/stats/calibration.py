@@ -10,6 +10,7 @@ from scipy.special import ndtr, ndtri
 
 from matchpaper.stats.arrays import FloatArray
 from matchpaper.stats.resample import bootstrap_weights, percentile_intervals
+from matchpaper.stats.scores import brier, home_result
 
 BINS = 100
 
@@ -60,7 +61,7 @@ def reliability_curve(binned: Binned, rng: np.random.Generator, resamples: int) 
     matches = len(binned.counts)
     pooled = binned.pooled(bootstrap_weights(matches, rng, resamples))
     curves = isotonic_curves(pooled.counts, pooled.outcomes)
-    table = percentile_intervals(list(range(BINS)), curves[0], curves[1:])
+    table = percentile_intervals(curves, range(BINS))
     count = pd.Series(pooled.counts[0]).replace(0, np.nan)
     rates = {"forecast": pooled.forecasts[0] / count, "observed": pooled.outcomes[0] / count}
     return (
@@ -79,7 +80,7 @@ def brier_decomposition(probability: FloatArray, outcome: FloatArray) -> dict[st
     _, level = np.unique(probability, return_inverse=True)
     counts, outcomes = np.array([np.bincount(level), np.bincount(level, outcome)])[:, None]
     recalibrated = isotonic_curves(counts, outcomes)[0, level]
-    score, best = (float(np.mean((p - outcome) ** 2)) for p in (probability, recalibrated))
+    score, best = (float(brier(p, outcome).mean()) for p in (probability, recalibrated))
     uncertainty = float(outcome.var())
     return {
         "brier": score,
@@ -105,7 +106,7 @@ def perfect_forecasts(
     steps = rng.choice(sizes, upward.shape) * (2.0 * upward - 1)
     lead, left = steps.cumsum(axis=1), 1 - np.arange(moments) / moments
     chances = ndtr((lead - steps + expected * left) / (sd * np.sqrt(left)))
-    return chances, (np.sign(lead[:, -1]) + 1) / 2
+    return chances, home_result(lead[:, -1])
 
 
 def perfect_samples(pool: Binned, matches: int, rng: np.random.Generator, resamples: int) -> Binned:

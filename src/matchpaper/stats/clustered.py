@@ -5,7 +5,7 @@ import pandas as pd
 
 from matchpaper.stats.arrays import FloatArray, IntArray
 from matchpaper.stats.ranks import between_groups
-from matchpaper.stats.resample import bootstrap_weights, percentile_intervals
+from matchpaper.stats.resample import bootstrap_weights, named_intervals
 from matchpaper.stats.tabulate import tabulate
 
 
@@ -22,14 +22,14 @@ class Resamples:
         x = values - values.mean()
         first, second, third = self._means(clusters, x, x * x, x * x * x)
         skewness = (third - 3 * first * second + 2 * first**3) / (second - first**2) ** 1.5
-        return _intervals(mean=first + values.mean(), skewness=skewness)
+        return named_intervals({"mean": first + values.mean(), "skewness": skewness})
 
     @np.errstate(divide="ignore", invalid="ignore")
     def correlation(self, x: FloatArray, y: FloatArray, clusters: IntArray) -> pd.DataFrame:
         """Return Pearson's correlation, which for rank scores is Spearman's."""
         mean_x, mean_y, xx, yy, xy = self._means(clusters, x, y, x * x, y * y, x * y)
         spread = np.sqrt((xx - mean_x**2) * (yy - mean_y**2))
-        return _intervals(correlation=(xy - mean_x * mean_y) / spread)
+        return named_intervals({"correlation": (xy - mean_x * mean_y) / spread})
 
     @np.errstate(divide="ignore", invalid="ignore")
     def epsilon_squared(
@@ -43,14 +43,9 @@ class Resamples:
         n, df = sizes.sum(axis=1), np.count_nonzero(sizes[0]) - 1
         excess = between_groups(sums, sizes) - sums.sum(axis=1) ** 2 / n - df
         excess[1:] -= df
-        return _intervals(epsilon_squared=excess / (n - 1))
+        return named_intervals({"epsilon_squared": excess / (n - 1)})
 
     def _means(self, clusters: IntArray, *columns: FloatArray) -> FloatArray:
         """Return each column's mean in the sample and then in each resample."""
         sizes, *sums = (np.bincount(clusters, column, self._size) for column in (None, *columns))
         return np.asarray(np.array(sums) @ self._weights.T / (self._weights @ sizes))
-
-
-def _intervals(**statistics: FloatArray) -> pd.DataFrame:
-    values = np.column_stack(list(statistics.values()))
-    return percentile_intervals(list(statistics), values[0], values[1:])

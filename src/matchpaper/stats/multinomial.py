@@ -7,6 +7,7 @@ Effects are (G - df) / 2n: the gain in log likelihood beyond chance, in nats an 
 
 import numpy as np
 from scipy.special import xlogy
+from scipy.stats import random_table
 
 from matchpaper.stats.arrays import BoolArray, FloatArray
 from matchpaper.stats.significance import Result, chi_squared, monte_carlo_p, untestable
@@ -65,24 +66,9 @@ def fixed_margins_p(counts: FloatArray, rng: np.random.Generator, resamples: int
     for table in counts:
         table = table[np.ix_(table.any(axis=1), table.any(axis=0))]
         if min(table.shape) > 1:
-            draws += deviances(_random_tables(table, rng, resamples))
+            margins = table.sum(axis=1).astype(int), table.sum(axis=0).astype(int)
+            draws += deviances(random_table.rvs(*margins, size=resamples, random_state=rng))
     return float(monte_carlo_p(deviances(counts).sum(), draws))
-
-
-def _random_tables(table: FloatArray, rng: np.random.Generator, resamples: int) -> FloatArray:
-    """Fill each cell in turn with a hypergeometric draw from what its margins have left."""
-    tables = np.zeros((*table.shape, resamples), int)
-    # The last row holds what is left of each column, and the last column what is left of each row.
-    tables[-1] = table.sum(axis=0)[:, None]
-    tables[:-1, -1] = table[:-1].sum(axis=1)[:, None]
-    for row in tables[:-1]:
-        others = tables[-1].sum(axis=0)
-        for column, left in enumerate(tables[-1, :-1]):
-            others -= left
-            row[column] = rng.hypergeometric(left, others, row[-1])
-            row[-1] -= row[column]
-        tables[-1] -= row
-    return np.moveaxis(tables, -1, 0).astype(float)
 
 
 def _likelihood_ratio(statistic: float, df: int, counts: FloatArray) -> Result:

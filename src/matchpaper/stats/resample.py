@@ -1,9 +1,10 @@
 """Bootstrap intervals. Rows are the independent units: reduce each match to one row first."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
 from matchpaper.stats.arrays import FloatArray, IntArray
 
@@ -22,7 +23,7 @@ def bootstrap(
     """
     whole = statistics(np.arange(rows))
     draws = [list(statistics(rng.integers(rows, size=rows)).values()) for _ in range(resamples)]
-    return percentile_intervals(list(whole), np.array(list(whole.values())), np.array(draws))
+    return percentile_intervals(np.array([list(whole.values()), *draws]), whole)
 
 
 def resample_counts(rows: int, rng: np.random.Generator, resamples: int) -> FloatArray:
@@ -52,15 +53,42 @@ def ratio_intervals(
     weights = bootstrap_weights(len(sums), rng, resamples)
     with np.errstate(invalid="ignore"):
         ratios = (weights @ sums.to_numpy(float)) / (weights @ counts.to_numpy(float))
-    return percentile_intervals(list(sums.columns), ratios[0], ratios[1:])
+    return percentile_intervals(ratios, sums.columns)
 
 
-def percentile_intervals(
-    names: list[object], values: FloatArray, draws: FloatArray
+def percentile_intervals(fits: FloatArray, names: Iterable[object] | None = None) -> pd.DataFrame:
+    """Return `value, low, high`: each estimate and the middle 95% of its resamples.
+
+    `fits` is [1 + resamples, quantities], with the whole sample first. `names` add a `quantity`.
+    """
+    low, high = pd.DataFrame(fits[1:]).quantile([0.025, 0.975]).to_numpy()
+    named = {} if names is None else {"quantity": list(names)}
+    return pd.DataFrame(named | {"value": fits[0], "low": low, "high": high})
+
+
+def named_intervals(fits: Mapping[str, FloatArray]) -> pd.DataFrame:
+    """Return `percentile_intervals` for quantities that are each given as [1 + resamples]."""
+    return percentile_intervals(np.column_stack(list(fits.values())), fits)
+
+
+def normal_intervals(
+    fits: FloatArray, least: float | FloatArray = -np.inf, most: float | FloatArray = np.inf
 ) -> pd.DataFrame:
-    """Tabulate values beside the middle 95% of their draws, given as [resamples, quantities]."""
-    low, high = pd.DataFrame(draws).quantile([0.025, 0.975]).to_numpy()
-    return pd.DataFrame({"quantity": names, "value": values, "low": low, "high": high})
+    """Return `value, low, high` as each estimate ± 1.96 sd of its resamples, within its bounds.
+
+    Unlike percentiles, these hold the estimate even where resampling shifts a statistic.
+    """
+    value, reach = fits[0], NORMAL_95 * pd.DataFrame(fits[1:]).std().to_numpy()
+    low, high = np.clip([value - reach, value + reach], least, most)
+    return pd.DataFrame({"value": value, "low": low, "high": high})
+
+
+def widened(intervals: pd.DataFrame, units: float | FloatArray) -> pd.DataFrame:
+    """Stretch intervals from n resampled `units` by sqrt(n / (n - 1)) t(n - 1) / z, as few need."""
+    stretch = np.sqrt(units / (units - 1)) * stdtrit(units - 1, 0.975) / NORMAL_95
+    low, high = intervals["low"], intervals["high"]
+    extra = (stretch - 1) * (high - low) / 2
+    return intervals.assign(low=low - extra, high=high + extra)
 
 
 def wilson_interval(successes: float, trials: int) -> dict[str, float]:

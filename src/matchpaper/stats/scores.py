@@ -4,10 +4,20 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
-from matchpaper.stats.arrays import FloatArray
-from matchpaper.stats.resample import mean_intervals
+from matchpaper.stats.arrays import FloatArray, IntArray
+from matchpaper.stats.resample import ratio_intervals
 
 PROBABILITY_FLOOR = 1e-4
+
+
+def home_result(margin: FloatArray) -> FloatArray:
+    """Return the outcome of a home margin: 1 for a win, 0 for a loss and 0.5 for a draw."""
+    return np.asarray((np.sign(margin) + 1) / 2)
+
+
+def brier(probability: FloatArray, outcome: FloatArray) -> FloatArray:
+    """Return (p - y)^2."""
+    return np.asarray((probability - outcome) ** 2)
 
 
 def log_loss(probability: FloatArray, outcome: FloatArray) -> FloatArray:
@@ -37,22 +47,30 @@ def calibration_line(probability: FloatArray, outcome: FloatArray) -> dict[str, 
 def reliability(
     probability: FloatArray,
     outcome: FloatArray,
+    match: IntArray,
     groups: int,
     rng: np.random.Generator,
     resamples: int,
 ) -> pd.DataFrame:
-    """Return `forecast, count, value, low, high`: the outcome rate in equal groups of forecasts."""
-    group = np.argsort(np.argsort(probability, kind="stable")) * groups // len(probability)
-    members = pd.DataFrame({"group": group, "forecast": probability, "outcome": outcome})
-    rates = mean_intervals(members.pivot(columns="group", values="outcome"), rng, resamples)
-    sizes = members.groupby("group")["forecast"].agg(forecast="mean", count="size")
-    return sizes.reset_index(drop=True).join(rates.drop(columns="quantity"))
+    """Return `forecast, count, value, low, high`: the outcome rate in equal groups of forecasts.
+
+    Equal forecasts stay in one group, and the intervals resample each `match` whole.
+    """
+    rows = pd.DataFrame({"match": match, "forecast": probability, "outcome": outcome})
+    rows["group"] = (rows["forecast"].rank(method="min") - 1) * groups // len(rows)
+    cells = rows.groupby(["match", "group"])["outcome"]
+    sums, counts = (total.unstack(fill_value=0) for total in (cells.sum(), cells.size()))
+    rates = ratio_intervals(sums, counts, rng, resamples).drop(columns="quantity")
+    sizes = rows.groupby("group")["forecast"].agg(forecast="mean", count="size")
+    return sizes.reset_index(drop=True).join(rates)
 
 
 def check_loss(quantiles: FloatArray, levels: FloatArray, y: FloatArray) -> FloatArray:
-    """Return u (level - [u < 0]) with u = y - quantile, as [rows, levels].
-
-    Twice its mean over evenly spaced levels approximates the continuous ranked probability score.
-    """
+    """Return u (level - [u < 0]) with u = y - quantile, as [rows, levels]."""
     error = y[:, None] - quantiles
     return np.asarray(error * levels - np.minimum(error, 0))
+
+
+def crps(quantiles: FloatArray, levels: FloatArray, y: FloatArray) -> FloatArray:
+    """Return the continuous ranked probability score, in y's units, from evenly spaced levels."""
+    return np.asarray(2 * check_loss(quantiles, levels, y).mean(axis=1))

@@ -1,9 +1,9 @@
 """Quantities that follow from the columns of the canonical tables."""
 
-import numpy as np
 import pandas as pd
 
 from matchpaper.laws import GOAL_POINTS
+from matchpaper.stats.scores import home_result
 
 
 def with_outcomes(played: pd.DataFrame) -> pd.DataFrame:
@@ -13,7 +13,7 @@ def with_outcomes(played: pd.DataFrame) -> pd.DataFrame:
     )
     margin = (home - away) @ [GOAL_POINTS, 1]
     shots = {"home_shots": home.sum(axis=1), "away_shots": away.sum(axis=1)}
-    return played.assign(**shots, margin=margin, outcome=(np.sign(margin) + 1) / 2)
+    return played.assign(**shots, margin=margin, outcome=home_result(margin))
 
 
 def market_view(odds: pd.DataFrame) -> pd.DataFrame:

@@ -6,8 +6,9 @@ The informed probit adds c expected_margin sqrt(left), so that with odds it sees
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from matchpaper.models.in_running.forecast import LEVELS, Forecast, States, home_result
+from matchpaper.models.in_running.forecast import LEVELS, Forecast, States
 from matchpaper.stats.arrays import FloatArray
+from matchpaper.stats.scores import home_result
 
 _TYPICAL_SD = 36
 

@@ -28,11 +28,6 @@ class Forecast(NamedTuple):
     quantiles: FloatArray
 
 
-def home_result(margin: FloatArray) -> FloatArray:
-    """Return 1 for a home win, 0 for a loss and 0.5 for a draw."""
-    return np.asarray((np.sign(margin) + 1) / 2)
-
-
 def batches(states: States) -> Iterator[States]:
     """Yield a few whole matches at a time, so that their percentiles stay in the cache."""
     size = _BATCH_MATCHES * STEPS

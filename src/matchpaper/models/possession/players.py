@@ -8,10 +8,10 @@ the `minutes` played. Each action has its row in that table as its `appearance`,
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.special import stdtrit
 
 from matchpaper.models.possession.chain import Chain, batches
 from matchpaper.stats.arrays import FloatArray, IntArray
+from matchpaper.stats.resample import normal_intervals, widened
 
 
 def contributions(
@@ -64,7 +64,4 @@ def rate_intervals(rates: FloatArray, matches: pd.Series) -> pd.DataFrame:
     Percentile intervals are far too short for someone with a few matches. With n of them, this is
     the estimate ± t(n - 1) sqrt(n / (n - 1)) bootstrap standard errors, and missing for n = 1.
     """
-    n = matches.where(matches > 1).to_numpy(float)
-    error = pd.DataFrame(rates[1:]).std().to_numpy()
-    reach = stdtrit(n - 1, 0.975) * np.sqrt(n / (n - 1)) * error
-    return pd.DataFrame({"value": rates[0], "low": rates[0] - reach, "high": rates[0] + reach})
+    return widened(normal_intervals(rates), matches.where(matches > 1).to_numpy(float))

@@ -2,12 +2,12 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtri, stdtrit
+from scipy.special import chdtri
 
 from matchpaper.models.simulator.moves import Moves
 from matchpaper.models.simulator.play import Played
 from matchpaper.stats.arrays import FloatArray
-from matchpaper.stats.resample import NORMAL_95, bootstrap, ratio_intervals
+from matchpaper.stats.resample import bootstrap, ratio_intervals, widened
 from matchpaper.stats.tabulate import tabulate
 
 
@@ -49,14 +49,6 @@ def simulated_figures(tallies: pd.Series, margins: FloatArray) -> pd.Series:
 def home_margins(matches: pd.DataFrame) -> pd.Series:
     """Return the home side's points less the away side's."""
     return (matches["home_points"] - matches["away_points"]).astype(float)
-
-
-def widened(intervals: pd.DataFrame, matches: int) -> pd.DataFrame:
-    """Stretch bootstrap intervals by sqrt(n / (n - 1)) t / z, as a few matches need."""
-    stretch = np.sqrt(matches / (matches - 1)) * stdtrit(matches - 1, 0.975) / NORMAL_95
-    low, high = intervals["low"], intervals["high"]
-    extra = (stretch - 1) * (high - low) / 2
-    return intervals.assign(low=low - extra, high=high + extra)
 
 
 def _sd_interval(margins: FloatArray, rng: np.random.Generator, resamples: int) -> pd.DataFrame:

@@ -8,11 +8,11 @@ import pandas as pd
 from matchpaper.models.possession.chain import START, Chain, lay_out
 from matchpaper.models.possession.validation import state_rates
 from matchpaper.models.possession.zones import Grid
-from matchpaper.papers.contribution.held_out import Sums, curve, forecast, intervals, means, sums_of
+from matchpaper.papers.contribution.held_out import Sums, curve, forecast, means, sums_of
 from matchpaper.papers.contribution.paper import FULL, MERGED, Settings
 from matchpaper.papers.interface import Tables
 from matchpaper.stats.arrays import FloatArray, IntArray
-from matchpaper.stats.resample import bootstrap_weights
+from matchpaper.stats.resample import bootstrap_weights, named_intervals
 
 FOLDS = 5
 FEWEST_MATCHES = 10
@@ -102,7 +102,7 @@ def _scores(sums: dict[Key, Sums], leading: Key, weights: FloatArray) -> pd.Data
             "shortfall": y - p,
             "slope": slope,
         }
-        tables.append(intervals(fits).assign(grid=grid, order=order))
+        tables.append(named_intervals(fits).assign(grid=grid, order=order))
     return pd.concat(tables)[_SCORES]
 
 
@@ -124,7 +124,7 @@ def _checks(
     logged = actions[~actions["carry"]].assign(first=~possession.duplicated())
     first, second = (loss(forecast(lay_out(logged, grid, n), logged, folds)[0]) for n in (1, 2))
     table = plain_table(FULL)
-    return intervals(
+    return named_intervals(
         {
             "rates_less_first_order": table - loss(sums[FULL, 1]),
             "second_order_less_rates": loss(sums[FULL, 2]) - table,

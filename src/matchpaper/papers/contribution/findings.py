@@ -4,12 +4,13 @@ import pandas as pd
 from scipy.special import bdtrc
 
 from matchpaper.models.possession.actions import SET_PIECES
+from matchpaper.papers.claims import published, replication
 from matchpaper.papers.contribution.comparison import FEWEST_MATCHES, FOLDS
 from matchpaper.papers.contribution.pitch import FEWEST_TO_MAP, GRID
 from matchpaper.papers.contribution.players import FEWEST_PLAYERS
 from matchpaper.papers.contribution.reliability import ROLES, SPLITS
 from matchpaper.papers.interface import Findings, Tables
-from matchpaper.papers.verdicts import direction, nest, published, replication
+from matchpaper.papers.verdicts import direction, judged, nest
 from matchpaper.papers.window import calendar_years
 
 _LISTED, _MOVERS = 12, 4
@@ -35,19 +36,15 @@ def findings(tables: Tables) -> Findings:
         "chains": chains,
         "leading": next(chain for chain in chains if chain["leading"]),
         "compared": not tables["chain_scores"].empty,
-        "checks": nest(_judged(_thousandths(tables["checks"])), ["quantity"]),
+        "checks": nest(judged(_thousandths(tables["checks"])), ["quantity"]),
         "states": _states(tables["states"]),
-        "origins": nest(_judged(origins), ["origin"]),
+        "origins": nest(judged(origins), ["origin"]),
         "players": _players(ranked),
         "movers": _movers(tables["player_changes"].query("change == 'study'")),
         "agreement": _agreement(tables["agreement"]),
         "reliability": nest(tables["reliability"].dropna(), ["among", "measure"]),
         "replication": replication(tables["replication"], published("contribution")["claims"]),
     }
-
-
-def _judged(estimates: pd.DataFrame) -> pd.DataFrame:
-    return estimates.assign(verdict=[direction(row) for row in estimates.to_dict("records")])
 
 
 def _thousandths(estimates: pd.DataFrame) -> pd.DataFrame:
@@ -80,7 +77,7 @@ def _chains(chains: pd.DataFrame, scores: pd.DataFrame) -> list[Findings]:
         return rows
     is_difference = scores["quantity"].str.startswith("less_")
     scores = pd.concat([scores[~is_difference], _thousandths(scores[is_difference])])
-    nested = nest(_judged(scores), ["grid", "order", "quantity"])
+    nested = nest(judged(scores), ["grid", "order", "quantity"])
     for row in rows:
         row.update(nested[row["grid"]][row["order"]])
         row["slope"]["verdict"] = direction(row["slope"], 1, _NEGLIGIBLE_SLOPE)

@@ -38,16 +38,10 @@ def means(sums: Sums, weights: FloatArray) -> dict[str, FloatArray]:
     return {name: weights @ total.sum(axis=1) / actions for name, total in sums.items()}
 
 
-def intervals(fits: dict[str, FloatArray]) -> pd.DataFrame:
-    """Tabulate quantities that are given for the whole sample and then for each resample."""
-    values = np.column_stack(list(fits.values()))
-    return percentile_intervals(list(fits), values[0], values[1:])
-
-
 def curve(sums: Sums, weights: FloatArray) -> pd.DataFrame:
     """Return the rate of shots, the mean `forecast` and the `actions` in each bin that has any."""
     used = np.flatnonzero(sums["n"].sum(axis=0))
     counts, forecasts, shots = (weights @ sums[name][:, used] for name in ("n", "p", "y"))
     rates = shots / np.where(counts > 0, counts, np.nan)
-    table = percentile_intervals(list(used), rates[0], rates[1:]).drop(columns="quantity")
+    table = percentile_intervals(rates)
     return table.assign(forecast=forecasts[0] / counts[0], actions=counts[0].astype(int))

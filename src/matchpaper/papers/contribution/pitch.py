@@ -35,7 +35,7 @@ def map_pitch(
     gaps = chances - means / np.bincount(state, uses)[state]
 
     names = [*(f"zone {zone + 1}" for zone in range(GRID.zones)), *SET_PIECES]
-    states = percentile_intervals(list(names), plain[0], plain[1:]).assign(
+    states = percentile_intervals(plain, names).assign(
         threat=first.threat(weights[:1])[0, : GRID.states],
         observed=actions["ends_in_shot"].groupby(first.before).mean(),
         actions=np.bincount(first.before, minlength=GRID.states),
@@ -68,5 +68,4 @@ def _mean_gaps(pairs: pd.DataFrame, gaps: FloatArray, keys: list[str]) -> pd.Dat
     counts = pairs.groupby(keys)["actions"].sum()
     weighted = pd.DataFrame(gaps.T[pairs.index], pairs.index).mul(pairs["actions"], axis=0)
     means = weighted.groupby([pairs[key] for key in keys]).sum().div(counts, axis=0).to_numpy().T
-    table = percentile_intervals(list(counts.index), means[0], means[1:])
-    return counts.reset_index().join(table.drop(columns="quantity"))
+    return counts.reset_index().join(percentile_intervals(means))

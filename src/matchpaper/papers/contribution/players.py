@@ -25,12 +25,13 @@ from matchpaper.papers.contribution.comparison import (
 from matchpaper.papers.contribution.paper import FULL, MERGED, Settings
 from matchpaper.papers.interface import Tables
 from matchpaper.stats.arrays import FloatArray, IntArray
-from matchpaper.stats.resample import NORMAL_95
+from matchpaper.stats.resample import normal_intervals
 
 FEWEST_PLAYERS = 8
 CHANGES = {"study": STUDY_SECOND, "grid": (MERGED, 1), "order": (FULL, 2)}  # from STUDY_FIRST
 
 _WHO = ["player_id", "player", "team", "minutes"]
+_AGREEMENT = ["quantity", "value", "low", "high", "change"]
 
 
 def value_players(
@@ -123,7 +124,7 @@ def _agreement(rates: dict[Key, FloatArray], people: pd.DataFrame, matches: int)
     ranked = people["ranked"].to_numpy()
     # Untuned, second order is shrunk so far that the two rankings could only agree.
     if ranked.sum() < FEWEST_PLAYERS or matches < FEWEST_MATCHES:
-        return pd.DataFrame(columns=["quantity", "value", "low", "high", "change"])
+        return pd.DataFrame(columns=_AGREEMENT)
     first, tables = rates[STUDY_FIRST][:, ranked], []
     for name, key in CHANGES.items():
         other = rates[key][:, ranked]
@@ -131,8 +132,9 @@ def _agreement(rates: dict[Key, FloatArray], people: pd.DataFrame, matches: int)
             "share_gaining": (other > first).sum(axis=1) / np.isfinite(first).sum(axis=1),
             "rank_correlation": _rank_correlations(first, other),
         }
-        tables.append(_centred_intervals(pd.DataFrame(draws)).assign(change=name))
-    return pd.concat(tables)
+        found = normal_intervals(np.column_stack(list(draws.values())), np.array([0, -1]), 1)
+        tables.append(found.assign(quantity=list(draws), change=name))
+    return pd.concat(tables)[_AGREEMENT]
 
 
 def _rank_correlations(one: FloatArray, other: FloatArray) -> pd.Series:
@@ -140,15 +142,3 @@ def _rank_correlations(one: FloatArray, other: FloatArray) -> pd.Series:
     a, b = (pd.DataFrame(rates.T).rank() for rates in (one, other))
     a, b = a - a.mean(), b - b.mean()
     return (a * b).sum() / ((a**2).sum() * (b**2).sum()) ** 0.5
-
-
-def _centred_intervals(fits: pd.DataFrame) -> pd.DataFrame:
-    """Return the first row ± 1.96 standard deviations of the resamples in the others.
-
-    A resample's extra noise shifts these statistics, so their percentiles can miss the estimate.
-    """
-    value, reach = fits.iloc[0], NORMAL_95 * fits.iloc[1:].std()
-    table = pd.DataFrame(
-        {"value": value, "low": value - reach, "high": (value + reach).clip(upper=1)}
-    )
-    return table.rename_axis("quantity").reset_index()

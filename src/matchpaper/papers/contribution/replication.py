@@ -4,9 +4,10 @@ import math
 
 import pandas as pd
 
+from matchpaper.papers.claims import compare, published
 from matchpaper.papers.contribution.comparison import STUDY_SECOND
 from matchpaper.papers.interface import Findings, Tables
-from matchpaper.papers.verdicts import compare, estimates, nest, published
+from matchpaper.papers.verdicts import estimates, nest
 
 
 def replicate(chains: pd.DataFrame, chain_scores: pd.DataFrame, agreement: pd.DataFrame) -> Tables:

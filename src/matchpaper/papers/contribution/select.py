@@ -9,12 +9,11 @@ from matchpaper.papers.contribution.paper import Settings
 from matchpaper.papers.coverage import Coverage
 from matchpaper.papers.interface import Tables
 from matchpaper.papers.settings import unknown
-from matchpaper.papers.window import in_window
+from matchpaper.papers.window import keep_window
 from matchpaper.tables.minutes import minutes_played
 
 FEWEST_ACTIONS = 100
 
-OUTSIDE = "Outside the chosen dates"
 OFF_THE_BALL = "Not an action by the side with the ball"
 NO_POSITION = "An action with no position"
 OTHER_TEAM = "An action by another team"
@@ -30,7 +29,7 @@ def select(events: pd.DataFrame, events_left_out: pd.DataFrame, settings: Settin
     """
     coverage = Coverage()
     coverage.include("Events", events_left_out)
-    events = coverage.keep("Events", events, in_window(events, settings).fillna(False), OUTSIDE)
+    events = keep_window(coverage, "Events", events, settings)
     played = coverage.keep("Events", events, on_the_ball(events), OFF_THE_BALL)
     played = coverage.keep("Events", played, played[["x", "y"]].notna().all(axis=1), NO_POSITION)
     _require_enough(played)

@@ -4,13 +4,15 @@ import numpy as np
 import pandas as pd
 
 from matchpaper.laws import QUARTERS
-from matchpaper.models.in_running.forecast import STEPS, STEPS_A_QUARTER, home_result
+from matchpaper.models.in_running.forecast import STEPS, STEPS_A_QUARTER
 from matchpaper.papers.in_running.paper import Settings
 from matchpaper.papers.in_running.paths import gather
 from matchpaper.papers.interface import Tables
 from matchpaper.stats import calibration
 from matchpaper.stats.arrays import FloatArray
 from matchpaper.stats.resample import percentile_intervals, ratio_intervals
+from matchpaper.stats.scores import home_result
+from matchpaper.stats.significance import monte_carlo_p
 
 PARTS = {"match": slice(None)} | {
     f"quarter {q + 1}": slice(q * STEPS_A_QUARTER, (q + 1) * STEPS_A_QUARTER)
@@ -70,7 +72,7 @@ def pessimism(
 def _band(perfect: calibration.Binned) -> pd.DataFrame:
     """Return the middle 95% of a perfect forecaster's isotonic curves."""
     curves = calibration.isotonic_curves(perfect.counts, perfect.outcomes).clip(0, 1)
-    bands = percentile_intervals(list(range(calibration.BINS)), curves[0], curves)
+    bands = percentile_intervals(np.vstack([curves[0], curves]))
     return bands[["low", "high"]].add_prefix("perfect_")
 
 
@@ -81,5 +83,5 @@ def _error(binned: calibration.Binned, perfect: calibration.Binned) -> dict[str,
         "error": ours,
         "perfect_median": float(np.median(noise)),
         "perfect_95": float(np.quantile(noise, 0.95)),
-        "p_value": (1 + (noise >= ours).sum()) / (1 + len(noise)),
+        "p_value": float(monte_carlo_p(ours, noise)),
     }

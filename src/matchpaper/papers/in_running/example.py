@@ -14,7 +14,7 @@ from matchpaper.papers.in_running.one_season import FAN
 from matchpaper.papers.interface import Findings
 from matchpaper.stats.arrays import FloatArray, IntArray
 from matchpaper.stats.quantile_regression import fit_quantiles
-from matchpaper.stats.resample import NORMAL_95
+from matchpaper.stats.resample import normal_intervals
 
 _REFITS, _THINNING = 50, 10
 _FAN_LEVELS = np.array([0.05, 0.25, 0.5, 0.75, 0.95])
@@ -47,11 +47,10 @@ def example_estimates(
     """Return the chance and the fan, each within 1.96 bootstrap standard deviations."""
     quantiles = predict_quantiles(coefficients, state)
     values = np.append(nearest_percentile_chance(quantiles), quantiles[0, list(FAN.values())])
-    reach = NORMAL_95 * _refit_spread(state, states, rng)
-    names = [f"example {name}" for name in ("chance", *FAN)]
-    return pd.DataFrame(
-        {"quantity": names, "value": values, "low": values - reach, "high": values + reach}
-    )
+    fits = np.vstack([values, _refits(state, states, rng)])
+    margins = np.full(len(FAN), np.inf)
+    table = normal_intervals(fits, least=np.append(0, -margins), most=np.append(1, margins))
+    return table.assign(quantity=[f"example {name}" for name in ("chance", *FAN)])
 
 
 def _locate(matches: pd.DataFrame, example: Findings) -> tuple[int, int] | None:
@@ -61,7 +60,7 @@ def _locate(matches: pd.DataFrame, example: Findings) -> tuple[int, int] | None:
     return (found[0], 1 if is_home.iloc[found[0]] else -1) if found.size else None
 
 
-def _refit_spread(state: States, states: States, rng: np.random.Generator) -> FloatArray:
+def _refits(state: States, states: States, rng: np.random.Generator) -> FloatArray:
     """Resample whole matches, and refit the fan's levels on every tenth state."""
     thinned = {name: values[::_THINNING] for name, values in states.items()}
     design, margin = features(thinned), thinned["final_margin"]
@@ -71,5 +70,4 @@ def _refit_spread(state: States, states: States, rng: np.random.Generator) -> Fl
         fan = predict_quantiles(fit_quantiles(design[rows], margin[rows], _FAN_LEVELS), state)[0]
         return np.append(1 - np.interp(0, fan, _FAN_LEVELS), fan)
 
-    refits = [refit(rng.choice(by_match, len(by_match)).ravel()) for _ in range(_REFITS)]
-    return np.asarray(np.std(refits, axis=0, ddof=1))
+    return np.array([refit(rng.choice(by_match, len(by_match)).ravel()) for _ in range(_REFITS)])

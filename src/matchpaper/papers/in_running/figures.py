@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 
 from matchpaper.laws import QUARTERS
-from matchpaper.models.in_running.forecast import STEPS, STEPS_A_QUARTER, home_result
+from matchpaper.models.in_running.forecast import STEPS, STEPS_A_QUARTER
 from matchpaper.papers.in_running.calibration import PARTS
 from matchpaper.papers.in_running.explorer import explorer_files
 from matchpaper.papers.in_running.one_season import SEGMENT_STEPS
@@ -20,6 +20,7 @@ from matchpaper.papers.interface import Tables
 from matchpaper.papers.shared.sheet import Scale, sheet
 from matchpaper.publish import theme
 from matchpaper.publish.theme import BLUE, GREEN, GREY, INK, ORANGE, PALE, Figures, panels
+from matchpaper.stats.scores import home_result
 
 _PRIOR_COLORS = {"odds": ORANGE, "ratings": BLUE}
 _SHEET_COLUMNS, _SHEET_MATCHES = 5, 35

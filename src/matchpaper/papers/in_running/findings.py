@@ -3,10 +3,11 @@
 import pandas as pd
 
 from matchpaper.models.in_running.forecast import STEPS_A_QUARTER
+from matchpaper.papers.claims import published, replication
 from matchpaper.papers.in_running.leads import MOMENTS
 from matchpaper.papers.in_running.paths import leading_prior
 from matchpaper.papers.interface import Findings, Tables
-from matchpaper.papers.verdicts import direction, estimates, nest, published, replication
+from matchpaper.papers.verdicts import direction, estimates, nest
 
 # Under this many matches, calibration that passes the test is not evidence of much.
 _CONVINCING_MATCHES = 200

@@ -5,21 +5,21 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from matchpaper.models.in_running.forecast import LEVELS, STEPS, States, batches, home_result
+from matchpaper.models.in_running.forecast import LEVELS, STEPS, States, batches
 from matchpaper.models.in_running.quantiles import (
     fit_margin_quantiles,
     nearest_percentile_chance,
     predict_quantiles,
 )
+from matchpaper.papers.claims import published
 from matchpaper.papers.in_running.calibration import PARTS, pessimism
 from matchpaper.papers.in_running.example import example_estimates, example_state, opening_chances
 from matchpaper.papers.in_running.paper import Settings
 from matchpaper.papers.interface import Findings, Remember, Tables
 from matchpaper.papers.shared.progressions import FEWEST_TRAINING_MATCHES, scores_of, states_of
-from matchpaper.papers.verdicts import published
 from matchpaper.stats.arrays import FloatArray
 from matchpaper.stats.calibration import bin_forecasts
-from matchpaper.stats.scores import check_loss
+from matchpaper.stats.scores import check_loss, home_result
 from matchpaper.tables.names import known_teams
 
 

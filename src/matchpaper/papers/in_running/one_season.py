@@ -15,14 +15,13 @@ from matchpaper.models.in_running.forecast import (
     States,
     batches,
     blend,
-    home_result,
 )
 from matchpaper.models.in_running.quantiles import fit_margin_quantiles, forecast_quantiles
 from matchpaper.models.in_running.shots import ShotModel, fit_shot_model, forecast_shots
 from matchpaper.models.in_running.states import match_states
 from matchpaper.papers.interface import Tables
 from matchpaper.stats.arrays import FloatArray
-from matchpaper.stats.scores import check_loss, log_loss
+from matchpaper.stats.scores import brier, crps, home_result, log_loss
 
 FAN = {"q05": 4, "q25": 24, "q50": 49, "q75": 74, "q95": 94}  # places in LEVELS
 SEGMENT_STEPS = 10
@@ -76,9 +75,9 @@ def _summaries(fit: pd.DataFrame, states: States) -> dict[str, pd.DataFrame]:
     parts: dict[str, list[FloatArray]] = {}
     for batch in batches(states):
         for name, (p_home, quantiles) in _forecasts(fitted, batch).items():
-            crps = 2 * check_loss(quantiles, LEVELS, batch["final_margin"]).mean(axis=1)
+            score = crps(quantiles, LEVELS, batch["final_margin"])
             fan = quantiles[:, list(FAN.values())].round(2)
-            parts.setdefault(name, []).append(np.vstack([p_home.round(6), crps, fan.T]))
+            parts.setdefault(name, []).append(np.vstack([p_home.round(6), score, fan.T]))
     types = {"p_home": np.float64, "crps": np.float64} | dict.fromkeys(FAN, np.float32)
     return {
         name: pd.DataFrame(np.hstack(own).T, columns=list(types)).astype(types)
@@ -102,7 +101,7 @@ def _losses(rows: pd.DataFrame, margin: FloatArray) -> pd.DataFrame:
     own, outcome = {name: column.to_numpy() for name, column in rows.items()}, home_result(margin)
     losses = {
         "log_loss": log_loss(own["p_home"], outcome),
-        "brier": (own["p_home"] - outcome) ** 2,
+        "brier": brier(own["p_home"], outcome),
         "crps": own["crps"],
         "coverage_50": (own["q25"] <= margin) & (margin <= own["q75"]),
         "coverage_90": (own["q05"] <= margin) & (margin <= own["q95"]),

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from matchpaper.models.in_running.forecast import home_result
 from matchpaper.papers.interface import Tables
 from matchpaper.papers.shared.progressions import PRIORS
+from matchpaper.stats.scores import home_result
 
 
 def gather(tables: Tables, name: str) -> pd.DataFrame:

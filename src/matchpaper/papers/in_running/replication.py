@@ -2,8 +2,9 @@
 
 import pandas as pd
 
+from matchpaper.papers.claims import compare, published
 from matchpaper.papers.interface import Tables
-from matchpaper.papers.verdicts import compare, estimates, published
+from matchpaper.papers.verdicts import estimates
 
 _ODDS_GAIN = (
     "contrast == 'less_ratings' and part == 'match' and model == 'quantile' and score == 'crps'"

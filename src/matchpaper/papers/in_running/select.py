@@ -8,7 +8,7 @@ from matchpaper.papers.in_running.paper import Settings
 from matchpaper.papers.interface import Tables
 from matchpaper.papers.shared.matches import rated_matches
 from matchpaper.papers.shared.progressions import FEWEST_TRAINING_MATCHES, progressions
-from matchpaper.papers.window import first_test_day, in_window
+from matchpaper.papers.window import first_test_day, keep_window
 
 FEWEST_TESTED_MATCHES = 5
 
@@ -17,9 +17,7 @@ def select(tables: Tables, settings: Settings) -> Tables:
     """Return the matches in the window that have score progressions, and their scores."""
     coverage = Coverage()
     everything = rated_matches(tables, coverage)
-    played = coverage.keep(
-        "Results", everything, in_window(everything, settings), "Outside the chosen dates"
-    )
+    played = keep_window(coverage, "Results", everything, settings)
     matches, scores = progressions(played, tables, coverage)
     due = matches["date"] >= (first_test_day(everything, settings) or pd.NaT)
     sizes = matches["season"].value_counts()

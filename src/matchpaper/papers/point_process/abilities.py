@@ -13,7 +13,6 @@ from matchpaper.models.point_process.mark_fit import Fit, clustered_root
 from matchpaper.models.point_process.marks import MARKS, TYPES, ZONES
 from matchpaper.models.point_process.posterior import mark_model
 from matchpaper.papers.interface import Findings, Remember, Tables
-from matchpaper.papers.point_process.by_match import FEWEST_MATCHES
 from matchpaper.papers.point_process.mark_fits import ability_form
 from matchpaper.papers.point_process.paper import Settings
 from matchpaper.papers.point_process.sampling import sample_posterior
@@ -21,6 +20,7 @@ from matchpaper.papers.point_process.trainer import Trainer, as_start, stored
 from matchpaper.papers.settings import League
 from matchpaper.papers.verdicts import nest
 from matchpaper.stats.arrays import FloatArray
+from matchpaper.stats.by_match import FEWEST_MATCHES
 from matchpaper.stats.resample import percentile_intervals
 
 # One side's earlier event, the zone as it sees the pitch, and its later event.
@@ -138,9 +138,7 @@ def _root(marks: pd.DataFrame, matches: pd.DataFrame, form: Form, mode: pd.DataF
 
 def _interval(models: list[MarkModel], quantity: Callable[[MarkModel], FloatArray]) -> pd.DataFrame:
     """Return `value, low, high` from the mode, which comes first, and the draws."""
-    values = np.array([np.ravel(quantity(model)) for model in models])
-    names: list[object] = list(range(values.shape[1]))
-    return percentile_intervals(names, values[0], values[1:]).drop(columns="quantity")
+    return percentile_intervals(np.array([np.ravel(quantity(model)) for model in models]))
 
 
 def _rules(fit: Fit, interval: Interval) -> Tables:

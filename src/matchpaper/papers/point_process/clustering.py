@@ -6,9 +6,9 @@ import pandas as pd
 from matchpaper.models.point_process.marks import RESTARTS, TYPES
 from matchpaper.models.point_process.times import gaps_before
 from matchpaper.papers.interface import Remember, Tables
-from matchpaper.papers.point_process.by_match import means_by_match
 from matchpaper.papers.point_process.paper import Settings
 from matchpaper.stats.arrays import FloatArray
+from matchpaper.stats.by_match import means_by_match
 from matchpaper.stats.gaps import fit_gamma, gamma_log_density, tally
 from matchpaper.stats.hawkes import Sequences, fit_hawkes
 from matchpaper.stats.ripley import excess_k, poisson_envelope

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from matchpaper.papers.interface import Tables
-from matchpaper.papers.point_process.by_match import means_by_match
 from matchpaper.papers.point_process.marking import constructed_gaps
 from matchpaper.papers.point_process.paper import Settings
+from matchpaper.stats.by_match import means_by_match
 
 PARTS = ("time", "zone", "mark")
 BASELINE = "markov_zone"

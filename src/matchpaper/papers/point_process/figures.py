@@ -11,6 +11,7 @@ from matchpaper.papers.point_process.clustering import CLOCKS
 from matchpaper.papers.point_process.shot_scores import NAMES, charted
 from matchpaper.papers.settings import League
 from matchpaper.publish import theme
+from matchpaper.publish.numbers import num, pct
 from matchpaper.publish.theme import (
     BLUE,
     GOLD,
@@ -122,10 +123,10 @@ def _genealogy(genealogy: pd.DataFrame) -> Figure:
     )
     for row, column in np.argwhere(chances >= 0.005):
         color = "white" if chances[row, column] > 0.55 else INK
-        axes.text(column, row, f"{chances[row, column]:.0%}", ha="center", va="center", color=color)
+        axes.text(column, row, pct(chances[row, column]), ha="center", va="center", color=color)
     start = events["seconds"].iloc[0]
     names = [
-        f"{event.event}. {event.mark.replace('_', ' ')}, {event.seconds - start:.1f} s"
+        f"{event.event}. {event.mark.replace('_', ' ')}, {num(event.seconds - start, 1)} s"
         for event in events.itertuples()
     ]
     axes.set_yticks(range(len(events)), names)
@@ -180,7 +181,7 @@ def _timeline(forecasts: pd.DataFrame, match: pd.Series) -> Figure:
             axes.vlines(minute, 0, height, color=color, linewidth=2.8, label=match[side])
             axes.plot(minute[own["shot"]], height[own["shot"]], "o", color=INK, markersize=3)
         axes.set(title=f"Period {period}", ylabel="Chance of a shot")
-        axes.yaxis.set_major_formatter(lambda share, _: f"{abs(share):.0%}")
+        axes.yaxis.set_major_formatter(lambda share, _: pct(abs(share)))
     rows[-1].set_xlabel("Minutes into the period")
     figure.legend(*rows[0].get_legend_handles_labels(), loc="outside upper right", ncols=2)
     return figure

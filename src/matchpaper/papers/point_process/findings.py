@@ -7,23 +7,17 @@ from matchpaper.models.point_process import mark_chain, renewal
 from matchpaper.models.point_process.intervals import SIDES
 from matchpaper.models.point_process.marks import TYPES
 from matchpaper.models.point_process.times import gaps_before
+from matchpaper.papers.claims import published, replication
 from matchpaper.papers.interface import Findings, Tables
 from matchpaper.papers.point_process import marking
 from matchpaper.papers.point_process.abilities import MOVES, corner_decays, ranked
-from matchpaper.papers.point_process.by_match import FEWEST_MATCHES
 from matchpaper.papers.point_process.clustering import CLOCKS, QUOTED_LAGS
 from matchpaper.papers.point_process.comparison import BASELINE
 from matchpaper.papers.point_process.paper import Settings
 from matchpaper.papers.point_process.shot_scores import NAMES, charted
-from matchpaper.papers.verdicts import (
-    calibration_verdict,
-    direction,
-    estimates,
-    nest,
-    published,
-    replication,
-)
+from matchpaper.papers.verdicts import calibration_verdict, estimates, judged, nest
 from matchpaper.papers.window import calendar_years
+from matchpaper.stats.by_match import FEWEST_MATCHES
 
 _NEGLIGIBLE_SECONDS = 0.5  # of K(t) - 2t
 _LEADING_RULES = 10
@@ -44,13 +38,6 @@ def findings(tables: Tables, settings: Settings) -> Findings:
     }
 
 
-def _judged(found: Findings, negligible: float = 0) -> Findings:
-    return {
-        name: estimate | {"verdict": direction(estimate, negligible=negligible)}
-        for name, estimate in found.items()
-    }
-
-
 def _timing(tables: Tables, settings: Settings) -> Findings:
     marks, matches = tables["marks"], tables["matches"]
     resolution, gaps = matches["time_resolution"].max(), gaps_before(marks)
@@ -67,7 +54,7 @@ def _timing(tables: Tables, settings: Settings) -> Findings:
         "lags": QUOTED_LAGS,
         "negligible": _NEGLIGIBLE_SECONDS,
         "clocks": {clock: _clock(tables, clock) for clock in CLOCKS},
-        "gains": _judged(estimates(tables["time_gains"])),
+        "gains": nest(judged(tables["time_gains"]), ["quantity"]),
         "hawkes": tables["marked_hawkes"].to_dict("records")[0],
         "times_converged": tables["_time_zone_parameters"].set_index("model")["converged"]["time"],
     }
@@ -91,8 +78,8 @@ def _types(tables: Tables) -> list[Findings]:
 
 def _clock(tables: Tables, clock: str) -> Findings:
     fits: Findings = nest(tables["clustering"], ["clock", "quantity"])[clock]
-    at = nest(tables["ripley_k"], ["clock", "lag_seconds"])[clock]
-    return fits | _judged({name: at[lag] for name, lag in QUOTED_LAGS.items()}, _NEGLIGIBLE_SECONDS)
+    at = nest(judged(tables["ripley_k"], _NEGLIGIBLE_SECONDS), ["clock", "lag_seconds"])[clock]
+    return fits | {name: at[lag] for name, lag in QUOTED_LAGS.items()}
 
 
 def _comparison(tables: Tables) -> Findings:
@@ -107,7 +94,7 @@ def _comparison(tables: Tables) -> Findings:
         "baseline": BASELINE,
         "gap_bins": len(mark_chain.GAP_EDGES) + 1,
         "unconverged": list(fits.loc[~fits["converged"], "model"]),
-        "contrasts": _judged(estimates(tables["model_contrasts"])),
+        "contrasts": nest(judged(tables["model_contrasts"]), ["quantity"]),
         "constructed": estimates(tables["constructed_gaps"]),
         "chosen": choice[choice["chosen"]].to_dict("records")[0],
         "pooling": list(choice.loc[choice["ability_sd"] > 0, "ability_sd"]),
@@ -122,7 +109,7 @@ def _ability_model(tables: Tables) -> Findings:
         "background": background.query("zone == 1").nlargest(2, "value").to_dict("records"),
         "rules": _leading_rules(tables),
         "corner": corner_decays(tables["decay_rates"]),
-        "home": _judged(nest(tables["home_advantage"], ["move"])),
+        "home": nest(judged(tables["home_advantage"]), ["move"]),
         "screened_out": [move for move in MOVES if move not in set(abilities["move"])],
         "teams": abilities["team"].nunique(),
         "rankings": {move: means.reset_index() for move, means in ranked(abilities).items()},
@@ -158,14 +145,12 @@ def _passage(genealogy: pd.DataFrame) -> Findings | None:
         "earlier": last["lag"] > 1,
     }
     shares = {cause: last.loc[rows, "chance"].sum() for cause, rows in causes.items()}
-    about = last.iloc[0]
-    return shares | {"date": f"{about['date']:%Y-%m-%d}", **about[["home", "away", "mark"]]}
+    return shares | dict(last.iloc[0][["date", "home", "away", "mark"]])
 
 
 def _shots(tables: Tables, settings: Settings) -> Findings:
     """Return the scores as `[model][less][side][quantity]`, the calibration and the counts."""
-    scores = tables["shot_scores"]
-    scores = scores.assign(verdict=[direction(row) for _, row in scores.iterrows()])
+    scores = judged(tables["shot_scores"])
     lines = nest(tables["shot_calibration_line"], ["model", "quantity"])
     best = tables["_shot_forecasts"].query("model == 'best'")
     return {

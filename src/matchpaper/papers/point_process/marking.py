@@ -52,7 +52,6 @@ def marked(events: pd.DataFrame, resolution: float) -> pd.DataFrame:
         side=sides(events),
         kind=_kinds(events),
         recorded=events["seconds"],
-        own_goal=events["outcome"] == "own_goal",
     )
     rows = pd.concat([rows, _balls_out(rows, resolution)]).sort_index(ignore_index=True)
     rows = rows.join(_state_before(rows)).query("kind.notna() and side != 0")

@@ -2,10 +2,11 @@
 
 import pandas as pd
 
+from matchpaper.papers.claims import compare, published
 from matchpaper.papers.interface import Findings, Tables
 from matchpaper.papers.point_process.abilities import corner_decays
 from matchpaper.papers.point_process.clustering import QUOTED_LAGS
-from matchpaper.papers.verdicts import compare, estimates, nest, published
+from matchpaper.papers.verdicts import estimates, nest
 
 
 def replicate(tables: Tables) -> Tables:

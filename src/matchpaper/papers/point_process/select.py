@@ -8,26 +8,22 @@ from matchpaper.papers.coverage import Coverage
 from matchpaper.papers.interface import Tables
 from matchpaper.papers.point_process.marking import marked, time_resolution
 from matchpaper.papers.point_process.paper import Settings
-from matchpaper.papers.settings import League
-from matchpaper.papers.window import first_test_day, in_window
+from matchpaper.papers.window import first_test_day, keep_window
 
 FEWEST_MARKS = 50  # in a match
 # One season trains on a round number of matches, so that the split seldom moves as it grows.
 ROUND_NUMBERS = (1, 2, 5, 10, 20, 40, *range(100, 10_000, 100))
 MOST_TRAINED = 0.8
 
-OUTSIDE = "Outside the chosen dates"
 NO_MARK = "Not one of the 30 marks, such as a carry, duel, recovery or substitution"
 NO_POSITION = "A marked event with no position"
 TOO_SHORT = f"In a match with fewer than {FEWEST_MARKS} marked events"
 
 _COLUMNS = ["match", "period", "sequence", "seconds", "zone", "mark", "x", "y"]
-_KNOWN = ["lead", "subs", "reds", "recorded", "own_goal"]
+_KNOWN = ["lead", "subs", "reds", "recorded"]
 
 
-def select(
-    events: pd.DataFrame, events_left_out: pd.DataFrame, settings: Settings, league: League
-) -> Tables:
+def select(events: pd.DataFrame, events_left_out: pd.DataFrame, settings: Settings) -> Tables:
     """Return `marks`, one row an event in order of play, and their `matches`, in order of date.
 
     Each period is a `sequence`. `lead`, `subs` and `reds` are the home side's goals, substitutions
@@ -36,7 +32,7 @@ def select(
     """
     coverage = Coverage()
     coverage.include("Events", events_left_out)
-    events = coverage.keep("Events", events, in_window(events, settings).fillna(False), OUTSIDE)
+    events = keep_window(coverage, "Events", events, settings)
     resolution = time_resolution(events)
     marks = marked(events, resolution)
     inferred = (marks["type"] == "ball_out").sum() - (events["type"] == "ball_out").sum()
@@ -49,9 +45,7 @@ def select(
     return {
         "marks": _numbered(marks, pd.Index(matches["match"])),
         "matches": matches[["date", "home", "away"]]
-        .assign(
-            tested=_tested(matches, settings), time_resolution=resolution, neutral=league.neutral
-        )
+        .assign(tested=_tested(matches, settings), time_resolution=resolution)
         .reset_index(names="match"),
         "left_out": coverage.table(),
     }

@@ -4,17 +4,16 @@ import numpy as np
 import pandas as pd
 
 from matchpaper.papers.interface import Tables
-from matchpaper.papers.point_process.by_match import FEWEST_MATCHES
 from matchpaper.papers.point_process.paper import Settings
 from matchpaper.stats.arrays import FloatArray, IntArray
+from matchpaper.stats.by_match import FEWEST_MATCHES
 from matchpaper.stats.resample import (
     bootstrap,
     bootstrap_weights,
     percentile_intervals,
-    ratio_intervals,
 )
 from matchpaper.stats.roc import areas
-from matchpaper.stats.scores import calibration_line, log_loss
+from matchpaper.stats.scores import calibration_line, log_loss, reliability
 
 NAMES = {
     "best": "Renewal process",
@@ -73,7 +72,7 @@ def _scores(forecasts: pd.DataFrame, weights: FloatArray) -> pd.DataFrame:
         if less == "nothing" or (name in ("best", "study") and less != name)
     }
     return pd.concat(
-        percentile_intervals(["auc", "log_loss"], gap[0], gap[1:]).assign(model=name, less=less)
+        percentile_intervals(gap, ["auc", "log_loss"]).assign(model=name, less=less)
         for (name, less), gap in gaps.items()
     )
 
@@ -87,12 +86,8 @@ def _draws(rows: pd.DataFrame, weights: FloatArray) -> FloatArray:
 
 
 def _reliability(rows: pd.DataFrame, rng: np.random.Generator, resamples: int) -> pd.DataFrame:
-    rows = rows.assign(group=(rows["p"].rank(method="min") - 1) * _GROUPS // len(rows))
-    shots = rows.groupby(["match", "group"])["shot"]
-    sums, counts = (total.unstack(fill_value=0) for total in (shots.sum(), shots.size()))
-    rates = ratio_intervals(sums, counts, rng, resamples).drop(columns="quantity")
-    sizes = rows.groupby("group")["p"].agg(forecast="mean", count="size")
-    return sizes.reset_index(drop=True).join(rates)
+    p, shot, match = (rows[name].to_numpy() for name in ("p", "shot", "match"))
+    return reliability(p, shot, match, _GROUPS, rng, resamples)
 
 
 def _line(rows: pd.DataFrame, rng: np.random.Generator, resamples: int) -> pd.DataFrame:

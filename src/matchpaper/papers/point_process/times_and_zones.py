@@ -8,9 +8,9 @@ from matchpaper.models.point_process.marks import MARKS, TYPES, ZONES
 from matchpaper.models.point_process.times import Times, fit_times, gaps_before
 from matchpaper.models.point_process.zones import fit_zones
 from matchpaper.papers.interface import Remember, Tables
-from matchpaper.papers.point_process.by_match import means_by_match, ratios_by_match
 from matchpaper.papers.point_process.paper import Settings
 from matchpaper.papers.settings import League
+from matchpaper.stats.by_match import means_by_match, ratios_by_match
 from matchpaper.stats.hawkes import Hawkes
 
 _RATES = ["background", "excitation", "decay", "converged"]

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr, ndtri
-from scipy.stats import normaltest
+from scipy.special import ndtri
+from scipy.stats import kstest, normaltest, zscore
 
 from matchpaper.models.scoring import margin_distribution
 from matchpaper.papers.interface import Tables
@@ -169,10 +169,8 @@ def _normality(residuals: FloatArray, rng: np.random.Generator, resamples: int) 
         beyond = np.abs(residuals[rows] - shape["mean"]) > ndtri(0.995) * shape["sd"]
         return shape | {"beyond_99": float(beyond.mean())}
 
-    fitted = ndtr(np.sort(residuals - residuals.mean()) / residuals.std())
-    steps = np.arange(len(fitted) + 1) / len(fitted)
     return bootstrap(statistics, len(residuals), rng, resamples).assign(
         matches=len(residuals),
         p_value=normaltest(residuals).pvalue,
-        largest_gap=max((steps[1:] - fitted).max(), (fitted - steps[:-1]).max()),
+        largest_gap=kstest(zscore(residuals), "norm").statistic,
     )

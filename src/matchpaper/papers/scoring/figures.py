@@ -11,7 +11,7 @@ from matchpaper.papers.interface import Tables
 from matchpaper.papers.scoring.forecasts import shown_rivals
 from matchpaper.papers.shared.sheet import Scale, sheet
 from matchpaper.publish import theme
-from matchpaper.publish.numbers import num, signed
+from matchpaper.publish.numbers import num, pct, signed
 from matchpaper.publish.theme import BLUE, GREY, INK, ORANGE, PALE, SKY, Figures, panels
 from matchpaper.stats.arrays import FloatArray
 from matchpaper.stats.moments import moments
@@ -66,7 +66,7 @@ def _grid(grid: pd.DataFrame) -> Figure:
         "skewness": ("Skewness", lambda level: num(level, 2)),
         "kurtosis": ("Kurtosis", lambda level: num(level, 3)),
         "sd": ("Standard deviation (points)", num),
-        "draw": ("Chance of a draw", lambda level: f"{level:.1%}"),
+        "draw": ("Chance of a draw", lambda level: pct(level, 1)),
     }
     for panel, (measure, (title, label)) in zip(axes, measures.items(), strict=True):
         surface = grid.pivot(index="away_shots", columns="home_shots", values=measure)

@@ -4,15 +4,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
+from matchpaper.papers.claims import published, replication
 from matchpaper.papers.interface import Findings, Tables
 from matchpaper.papers.scoring.forecasts import shown_rivals
-from matchpaper.papers.verdicts import (
-    calibration_verdict,
-    direction,
-    estimates,
-    published,
-    replication,
-)
+from matchpaper.papers.verdicts import calibration_verdict, direction, estimates, judged
 from matchpaper.stats.resample import NORMAL_95
 
 # Departures from the Normal's shape that would not matter to anyone pricing a margin.
@@ -130,8 +125,7 @@ def _normality(table: pd.DataFrame) -> list[Findings]:
 
 
 def _forecasts(tables: Tables) -> Findings:
-    rivals = tables["rivals"]
-    rivals = rivals.assign(verdict=[direction(row) for row in rivals.to_dict("records")])
+    rivals = judged(tables["rivals"])
     tipsters = rivals[(rivals["kind"] == "tipster") & (rivals["score"] == "absolute_error")]
     market = rivals[rivals["kind"] == "market"].set_index("score").to_dict("index")
     line = estimates(tables["calibration_line"])

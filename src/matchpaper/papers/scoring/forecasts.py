@@ -86,7 +86,7 @@ def _calibration(tested: pd.DataFrame, rng: np.random.Generator, resamples: int)
     p_home, outcome = tested["p_home"].to_numpy(), tested["outcome"].to_numpy()
     groups = int(np.clip(len(tested) // _MATCHES_A_GROUP, 2, _MOST_GROUPS))
     return {
-        "calibration": reliability(p_home, outcome, groups, rng, resamples),
+        "calibration": reliability(p_home, outcome, np.arange(len(tested)), groups, rng, resamples),
         "calibration_line": bootstrap(
             lambda rows: calibration_line(p_home[rows], outcome[rows]), len(tested), rng, resamples
         ),

@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from matchpaper.papers.claims import compare, published
 from matchpaper.papers.interface import Tables
 from matchpaper.papers.scoring.paper import Settings
 from matchpaper.papers.scoring.study_model import estimate_model
-from matchpaper.papers.verdicts import compare, estimates, published
+from matchpaper.papers.verdicts import estimates
 
 
 def replicate(

@@ -3,12 +3,12 @@
 import pandas as pd
 
 from matchpaper.errors import UserError
+from matchpaper.papers.claims import published
 from matchpaper.papers.coverage import Coverage
 from matchpaper.papers.interface import Tables
 from matchpaper.papers.scoring.paper import Settings
 from matchpaper.papers.shared.matches import MATCH_KEY, rated_matches
-from matchpaper.papers.verdicts import published
-from matchpaper.papers.window import first_test_day, in_window
+from matchpaper.papers.window import first_test_day, in_window, keep_window
 from matchpaper.tables.joins import attach_tips
 from matchpaper.tables.names import known_teams
 
@@ -20,9 +20,7 @@ def select(tables: Tables, settings: Settings) -> Tables:
     """Return the matches in the window, with their tips, ratings and coming fixtures."""
     coverage = Coverage()
     played = rated_matches(tables, coverage).drop(columns="squiggle_id")
-    matches = coverage.keep(
-        "Results", played, in_window(played, settings), "Outside the chosen dates"
-    )
+    matches = keep_window(coverage, "Results", played, settings)
     matches["usual"] = matches["length"].isin(matches["length"].mode().tail(1))
     _require_enough(matches[matches["usual"]])
     matches["tested"] = matches["date"] >= (first_test_day(played, settings) or pd.NaT)

@@ -101,7 +101,7 @@ def _through(
     at_fit = function(fitted)
     values = np.array(list(at_fit.values()))
     slopes = approx_fprime(fitted, lambda vector: list(function(vector).values()), 1e-5)
-    return percentile_intervals(list(at_fit), values, values + (refits - fitted) @ slopes.T)
+    return percentile_intervals(np.vstack([values, values + (refits - fitted) @ slopes.T]), at_fit)
 
 
 def _implications(vector: FloatArray) -> dict[str, float]:

@@ -4,13 +4,14 @@ import numpy as np
 import pandas as pd
 
 from matchpaper.models.simulator.moves import BANDS, LANES
+from matchpaper.papers.claims import published, replication
 from matchpaper.papers.interface import Findings, Tables
 from matchpaper.papers.semi_markov.columns import ALL
 from matchpaper.papers.semi_markov.dependence import ZONES
 from matchpaper.papers.semi_markov.paper import Settings
 from matchpaper.papers.semi_markov.procedure import SEQUENTIAL, fitted_times, unmixed
 from matchpaper.papers.semi_markov.simulation import FOLDS, MODELS, replays
-from matchpaper.papers.verdicts import direction, estimates, nest, published, replication
+from matchpaper.papers.verdicts import direction, estimates, judged, nest
 from matchpaper.papers.window import calendar_years
 
 _STUDY_FAMILIES = ["log-normal", "log-logistic", "gamma", "Weibull"]
@@ -219,10 +220,8 @@ def _simulator(tables: Tables, settings: Settings) -> Findings:
 
 
 def _scenarios(tables: Tables) -> list[Findings]:
-    table, events = tables["scenarios"], nest(tables["scenario_events"], ["scenario", "state"])
-    table = table.assign(
-        verdict=[direction(row, negligible=_NO_CHANGE) for row in table.to_dict("records")]
-    )
+    table = judged(tables["scenarios"], _NO_CHANGE)
+    events = nest(tables["scenario_events"], ["scenario", "state"])
     return [
         {"name": name, "description": description, "changes": nest(rows, ["quantity"])}
         | {"events": events.get(name, {})}

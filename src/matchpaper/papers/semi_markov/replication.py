@@ -3,12 +3,13 @@
 import numpy as np
 import pandas as pd
 
+from matchpaper.papers.claims import compare, published
 from matchpaper.papers.interface import Tables
 from matchpaper.papers.semi_markov.columns import ALL
 from matchpaper.papers.semi_markov.paper import STUDY_MATCHES, Settings
 from matchpaper.papers.semi_markov.states import AFL
 from matchpaper.papers.settings import League
-from matchpaper.papers.verdicts import compare, direction, estimates, published
+from matchpaper.papers.verdicts import direction, estimates
 from matchpaper.stats.arrays import IntArray
 from matchpaper.stats.resample import bootstrap
 

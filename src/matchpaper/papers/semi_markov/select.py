@@ -10,7 +10,7 @@ from matchpaper.papers.interface import Tables
 from matchpaper.papers.semi_markov.paper import Settings
 from matchpaper.papers.semi_markov.states import GAMES, Game, States
 from matchpaper.papers.settings import League, unknown
-from matchpaper.papers.window import in_window
+from matchpaper.papers.window import keep_window
 from matchpaper.stats.grouping import clock_tick
 from matchpaper.tables.events import signed_points, totals, type_name
 from matchpaper.tables.sides import sides
@@ -18,7 +18,6 @@ from matchpaper.tables.sides import sides
 FEWEST_TRANSITIONS = 100
 LONGEST_WAIT = 15 * 60
 
-OUTSIDE = "Outside the chosen dates"
 EXTRA_TIME = "In extra time"
 UNMAPPED = "Of a type that belongs to no state"
 NO_PLAY = "In a match with no transitions"
@@ -43,7 +42,7 @@ def select(
     states = _checked(settings.states, game, logged) if settings.states else game.default_states
     coverage = Coverage()
     coverage.include("Events", events_left_out)
-    events = coverage.keep("Events", events, in_window(events, settings).fillna(False), OUTSIDE)
+    events = keep_window(coverage, "Events", events, settings)
     events = _with_play(_normal_time(events, game, coverage), states, coverage)
     events = _label(_imply_restarts(_imply_scores(events, game), game), states, game)
 
@@ -64,7 +63,7 @@ def select(
     return {
         "transitions": transitions,
         "matches": totals(events, game.points).join(records, on="match"),
-        "periods": model.periods(events, transitions),
+        "periods": model.periods(events),
         "allowed": allowed,
         "breaches": steps[breach].groupby(_PAIR).size().reset_index(name="count"),
         "left_out": coverage.table(),

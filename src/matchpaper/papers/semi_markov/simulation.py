@@ -17,7 +17,7 @@ from matchpaper.papers.settings import League
 from matchpaper.stats.arrays import FloatArray, IntArray
 from matchpaper.stats.clustered import Resamples
 from matchpaper.stats.resample import mean_intervals
-from matchpaper.stats.scores import log_loss
+from matchpaper.stats.scores import home_result, log_loss
 
 MODELS = ("pooled", "team effects", "team effects and form")
 FOLDS = 5
@@ -158,7 +158,7 @@ def _skill(
 def _model_skill(
     margins: pd.DataFrame, real: FloatArray, rng: np.random.Generator, resamples: int
 ) -> pd.DataFrame:
-    mean, outcome = margins.mean(axis=1).to_numpy(), (np.sign(real) + 1) / 2
+    mean, outcome = margins.mean(axis=1).to_numpy(), home_result(real)
     # A Normal fitted to the replays is steadier than their share of wins, which can be 0 or 1.
     ours = log_loss(ndtr(mean / np.maximum(margins.std(axis=1).to_numpy(), 1e-9)), outcome)
     constant = log_loss((outcome.sum() - outcome + 0.5) / len(real), outcome)

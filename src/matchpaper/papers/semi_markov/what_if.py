@@ -8,13 +8,13 @@ from matchpaper.errors import UserError
 from matchpaper.models.simulator.moves import file_moves
 from matchpaper.models.simulator.rewards import Chain, Change, Scoring
 from matchpaper.models.simulator.strengths import Spread, Strengths, design
-from matchpaper.models.simulator.tallies import home_margins, widened
+from matchpaper.models.simulator.tallies import home_margins
 from matchpaper.papers.interface import Tables
 from matchpaper.papers.semi_markov.paper import Settings
 from matchpaper.papers.semi_markov.scenarios import Scenario, default_scenarios
 from matchpaper.papers.settings import League, unknown
 from matchpaper.stats.arrays import FloatArray
-from matchpaper.stats.resample import percentile_intervals, resample_counts
+from matchpaper.stats.resample import percentile_intervals, resample_counts, widened
 
 QUANTITIES = ("total score", "home margin", "home win chance", "stronger side's win chance")
 _SIDES = {"both": 0, "home": 1, "away": -1}
@@ -96,10 +96,11 @@ def _outcomes(scoring: Scoring, base: Scoring, spread: Spread) -> list[float]:
 
 def _tabulate(scenarios: list[Scenario], whole: FloatArray, draws: FloatArray) -> pd.DataFrame:
     """Tabulate changes from outcomes as [baseline and scenarios, quantities], and their draws."""
+    fits = np.concatenate([whole[None], draws])
     table = pd.concat(
-        percentile_intervals(
-            list(QUANTITIES), whole[i] - whole[0], draws[:, i] - draws[:, 0]
-        ).assign(scenario=scenario.name, description=scenario.describe(), baseline=whole[0])
+        percentile_intervals(fits[:, i] - fits[:, 0], QUANTITIES).assign(
+            scenario=scenario.name, description=scenario.describe(), baseline=whole[0]
+        )
         for i, scenario in enumerate(scenarios, 1)
     )
     columns = ["scenario", "description", "quantity", "baseline", "value", "low", "high"]
