@@ -7,7 +7,10 @@ import sys
 import time
 from importlib import import_module
 from multiprocessing import forkserver, get_context
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
 from pathlib import Path
+from threading import Lock
 
 from matchpaper.errors import UserError
 from matchpaper.pipeline.folder import working_in
@@ -21,6 +24,9 @@ _ONE_THREAD = (
     "MKL_NUM_THREADS",
     "VECLIB_MAXIMUM_THREADS",
 )
+# Starting a process also reads the exit codes of the others. If a thread is joining one just then,
+# one of the two finds the pipe empty, and records a failure.
+_REAPING = Lock()
 
 
 def start_server() -> None:
@@ -37,11 +43,18 @@ def launch(job: Job, log: Path) -> None:
     if not light:
         start_server()
     context = get_context("spawn") if light else get_context("forkserver")
-    process = context.Process(target=_work, args=(job, log))
-    process.start()
-    process.join()
-    if process.exitcode:
+    if exit_code(context.Process(target=_work, args=(job, log))):
         raise ChildProcessError(f"The job failed. See {log}")
+
+
+def exit_code(process: BaseProcess) -> int | None:
+    """Run a process to its end, from any thread."""
+    with _REAPING:
+        process.start()
+    wait([process.sentinel])
+    with _REAPING:
+        process.join()
+    return process.exitcode
 
 
 def _work(job: Job, log: Path) -> None:
