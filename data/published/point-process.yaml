@@ -11,7 +11,7 @@ claims:
   gain matrix_over_chain: {label: Gain of matrix decay over the Markov chain, sign: 1, portable: true}
   gain more_rules: {label: Gain of 100 rules over 50, sign: 1, portable: true}
   gain shorter_window: {label: Gain of a window of 5 over 10, sign: 1, portable: true}
-  gain study_abilities: {label: Gain from team abilities, sign: -1, portable: true}
+  gain study_abilities: {label: Gain from team abilities, sign: -1}  # unpooled, where ours are pooled
   home win_to_pass: {label: Home advantage from a win to a pass, sign: 1, portable: true}
   home pass_to_pass: {label: Home advantage from a pass to a pass, sign: 1, portable: true}
   # These depend on the study's shortened clock. The rates are the middles of its 95% intervals.

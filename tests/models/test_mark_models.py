@@ -146,6 +146,15 @@ def test_screening_passes_over_a_common_pair_that_is_rarer_than_chance():
     assert np.argwhere(kept[:15, 1]).tolist() == [[2, 17]]
 
 
+def test_a_marks_commonest_sequel_can_be_kept_though_it_fails_the_screen():
+    # Each side's passes are over 40% of all events, but follow its wins only 40% of the time.
+    marks = pd.DataFrame({"mark": [0, 2, 0, 2, 0, 4, 0, 5, 0, 6, *[2] * 90]})
+    marks = marks.assign(zone=1, sequence=0)
+    for commonest in (False, True):
+        plan = design(marks, MATCHES, Form("matrix", 1, 30, commonest=commonest))
+        assert ((plan.source == 0) & (plan.mark == 2)).any() == commonest
+
+
 def test_each_chain_is_the_posterior_mean_of_its_row():
     marks = pd.DataFrame(
         {

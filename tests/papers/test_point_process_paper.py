@@ -50,6 +50,13 @@ def test_the_text_turns_with_the_memory_and_the_clustering_of_play():
     assert found["marks"]["contrasts"]["beyond_gap"]["low"] > 0.05
 
 
+def test_undated_matches_give_a_whole_paper():
+    tables = play(10, 100, eventful=True)
+    tables["matches"]["date"] = pd.NaT
+    parts, _ = write(tables)
+    assert "a passage of Ash against Elm. The model" in parts[1]
+
+
 def test_two_matches_give_no_verdict():
     parts, found = write(play(2, 60, eventful=True))
     assert "too few to say whether event times cluster" in parts[0]

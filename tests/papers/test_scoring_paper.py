@@ -12,7 +12,7 @@ from matchpaper.papers.scoring.assumptions import check_assumptions
 from matchpaper.papers.scoring.findings import _normality, _shots
 from matchpaper.papers.scoring.forecasts import _against_rivals
 from matchpaper.papers.scoring.paper import Settings
-from matchpaper.papers.scoring.study_model import fit_shot_model
+from matchpaper.papers.scoring.study_model import exact_margin, fit_shot_model
 from matchpaper.papers.window import first_test_day
 from matchpaper.tables.derived import with_outcomes
 
@@ -53,6 +53,15 @@ def test_planted_departures_are_measured():
 def test_known_error_in_the_ratings_is_taken_out():
     shots, _ = assumptions(error=2, shot_dispersion=1, shot_correlation=0)
     assert (shots["dispersion_verdict"], shots["net_dispersion_verdict"]) == ("above", "near")
+
+
+def test_a_short_simulation_strays_from_the_exact_margin_by_its_standard_error():
+    matches = with_outcomes(league(unplayed_rounds=0)["results"]).assign(usual=True)
+    rng, settings = np.random.default_rng(0), Settings(games=1000, resamples=50)
+    model = fit_shot_model(matches, settings, rng)["shot_model"]
+    checks = pd.concat(exact_margin(model, settings, rng)["simulation_check"] for _ in range(12))
+    errors = checks.eval("(simulated - exact) / standard_error")
+    assert 0.7 < errors.std() < 1.3
 
 
 def test_a_negative_difference_favours_our_forecasts():

@@ -8,7 +8,7 @@ import pytest
 from chains import simulate
 from scipy.stats import binom
 
-from matchpaper.papers.semi_markov import changes, dependence, homogeneity
+from matchpaper.papers.semi_markov import changes, dependence, description, homogeneity
 from matchpaper.papers.semi_markov.columns import measure_samples
 from matchpaper.papers.semi_markov.instants import merge_instants
 from matchpaper.papers.semi_markov.paper import Settings
@@ -61,22 +61,38 @@ def test_a_period_effect_is_found_and_not_put_down_to_matches(rng):
     tables = homogeneity.check_homogeneity(play, SETTINGS, rng)
     times = tables["measure_tests"].query("measure == 'time' and state == 'all'").set_index("by")
     moves = tables["transition_tests"].query("state == 'all'").set_index("by")
-    assert times.loc["period", "p_permutation"] == 1 / 200
+    assert times.loc["period", "p_permutation"] < 0.002
     assert times.loc["match", "p_permutation"] > 0.05
-    assert (moves.loc["period", "p_permutation"] == 1 / 200).all()
+    assert (moves.loc["period", "p_permutation"] < 0.002).all()
     # Half the variance of the shift, times p (1 - p) for a handball.
     assert moves.loc["period", "effect"].iloc[0] == pytest.approx(0.0055, abs=0.002)
     assert moves.loc["match", "effect"].abs().max() < 3e-4
 
 
 def test_the_search_for_a_change_holds_its_size_when_matches_wander(rng):
-    settings = SimpleNamespace(resamples=39, alpha=0.05)
+    settings = SimpleNamespace(resamples=39, alpha=0.25)
 
     def test(play):
         return changes.find_change_points(play, settings, rng)["change_points"]
 
     tests = repeat(test, rng, 50, matches=10, length=80, match_sd=0.3, period_sd=0.2)
     assert tests.groupby("clock")["p_value"].agg(holds_size).all()
+
+
+def test_neither_extra_time_nor_few_resamples_hide_a_change_at_half_time(rng):
+    play = simulate(rng, 20, trend=lambda clock: 1.0 * (clock >= 0.5))
+    extra = play.query("match == 0 and period < 3").eval("period = period + 4")
+    play = pd.concat([play, extra.eval("sequence = sequence + 100")], ignore_index=True)
+    found = changes.find_change_points(play, SimpleNamespace(resamples=50, alpha=0.05), rng)
+    strongest = found["change_points"].query("strongest").iloc[0]
+    assert (strongest["shape"], strongest["location"]) == ("abrupt", 0.5)
+
+
+def test_the_time_plot_counts_a_slice_without_a_state_as_zero(rng):
+    play = simulate(rng, 4)
+    play = play[(play["state"] != "behind") | ~play.duplicated(["match", "state"])]
+    rare = description._time_plot(play).query("state == 'behind' and match == 'mean'")
+    assert (len(rare), rare["count"].sum()) == (24, 1)
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from matchpaper.errors import UserError
 from matchpaper.pipeline.digests import digest
 from matchpaper.pipeline.parse_cache import parse
 from matchpaper.readers.files import Reader, combine
-from matchpaper.readers.soccer.actions import NOWHERE
+from matchpaper.readers.soccer.actions import NOWHERE, Action, reconcile
 from matchpaper.readers.soccer.conversion import convert
 from matchpaper.readers.soccer.statsbomb import without_unused
 from matchpaper.readers.soccer.wyscout_v2 import actions_of
@@ -250,6 +250,23 @@ def test_statsbomb_download():
     assert (table["outcome"] == "own_goal").sum() == 1
     assert {"Jorginho", "Giorgio Chiellini"} <= set(table["player"])
     assert_sound(table)
+
+
+def test_a_year_in_the_names_does_not_pair_the_wrong_files():
+    for match in (15986, 3788741):
+        for part in ("event", "lineup"):
+            shutil.copy(SAMPLES / f"statsbomb_{match}_{part}.json", f"wc2018_{match}_{part}.json")
+    sources = Reader("events").sources(find_files(["."], Path()))
+    assert [source.names[1] for source in sources] == [
+        "wc2018_15986_lineup.json",
+        "wc2018_3788741_lineup.json",
+    ]
+
+
+def test_a_pass_is_not_judged_by_a_substitution_or_by_the_next_half():
+    rows = [(1, "A", "pass"), (1, "A", "player_on"), (1, "B", "throw_in"), (2, "B", "kick_off")]
+    actions = [Action(period, 0, team, None, kind) for period, team, kind in rows]
+    assert [action.outcome for action in reconcile(actions, "A", "B")[:3]] == ["fail", None, "fail"]
 
 
 def assert_sound(table):

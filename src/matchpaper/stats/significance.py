@@ -1,5 +1,6 @@
 """What every hypothesis test returns, and p-values that belong to no test in particular."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from scipy.special import chdtrc
 from matchpaper.stats.arrays import BoolArray, FloatArray
 
 _BATCH_CELLS = 2**18  # enough to spread the cost of a call, and few enough to stay in the cache
+_MOST_DRAWS = 100_000
 
 
 class Result(NamedTuple):
@@ -38,6 +40,11 @@ def holm(p_values: FloatArray) -> FloatArray:
     adjusted = np.full(len(p_values), np.nan)
     adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
     return adjusted.clip(max=1)
+
+
+def enough_draws(wanted: int, tests: int, alpha: float) -> int:
+    """Return `wanted`, or as many more as let one of some adjusted Monte Carlo tests reject."""
+    return max(wanted, min(math.ceil(2 * tests / alpha), _MOST_DRAWS))
 
 
 def monte_carlo_p(observed: FloatArray | float, draws: FloatArray) -> FloatArray:

@@ -32,6 +32,7 @@ class Form(NamedTuple):
     ability_sd: float = 0  # of the prior on abilities; zero leaves them out
     covariates: bool = False
     neutral: bool = False  # no home effects
+    commonest: bool = False  # keep each mark's commonest sequel, even if it fails the screen
 
 
 class Design(NamedTuple):
@@ -80,6 +81,8 @@ def design(marks: pd.DataFrame, matches: pd.DataFrame, form: Form) -> Design:
         earlier = np.ones(rules.SHAPE, bool)
     else:
         earlier = rules.screen(marks, form.window, form.rules)
+    if form.commonest:
+        earlier |= rules.commonest(marks)
     latest = rules.seen(marks) if form.decay == "recency" else earlier
     source, zone, mark = np.concatenate([latest, earlier]).nonzero()
     blocks = _rule_blocks(form, source, zone, mark) + _tilt_blocks(form, len(teams))

@@ -49,6 +49,13 @@ def screen(marks: pd.DataFrame, window: int, count: int) -> BoolArray:
     return np.asarray(kept + mirror(kept) > 0)
 
 
+def commonest(marks: pd.DataFrame) -> BoolArray:
+    """Return the rules [x, zone, y] where y is the mark that most often directly follows x."""
+    counts = support(marks, 1)
+    both = counts + mirror(counts)
+    return np.asarray((both > 0) & (both == both.max(axis=2, keepdims=True)))
+
+
 def seen(marks: pd.DataFrame) -> BoolArray:
     """Return the rules [x, zone, y] where y has directly followed x, or its mirror image has."""
     counts = support(marks, 1)

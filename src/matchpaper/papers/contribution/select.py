@@ -11,6 +11,7 @@ from matchpaper.papers.interface import Tables
 from matchpaper.papers.settings import unknown
 from matchpaper.papers.window import keep_window
 from matchpaper.tables.minutes import minutes_played
+from matchpaper.tables.names import identity
 
 FEWEST_ACTIONS = 100
 
@@ -72,7 +73,7 @@ def _require_enough(played: pd.DataFrame) -> None:
 
 def _team_named(name: str, teams: list[str]) -> str:
     for team in teams:
-        if team.casefold() == name.casefold():
+        if identity(team) == identity(name):
             return team
     raise UserError(f"team: {unknown('team', name, teams)}")
 

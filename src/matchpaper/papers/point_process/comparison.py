@@ -8,6 +8,8 @@ from matchpaper.papers.point_process.marking import constructed_gaps
 from matchpaper.papers.point_process.paper import Settings
 from matchpaper.stats.by_match import means_by_match
 
+Pairs = dict[str, tuple[str, str]]  # a model and its rival, by the name of their difference
+
 PARTS = ("time", "zone", "mark")
 BASELINE = "markov_zone"
 CONTRASTS = {
@@ -23,13 +25,14 @@ CONTRASTS = {
     "matrix_over_vector": ("matrix_5_100", "vector"),
     "matrix_over_chain": ("matrix_5_100", "markov"),
     "matrix_over_zoned_chain": ("matrix_5_100", BASELINE),
+    "restored_over_zoned_chain": ("matrix_restored", BASELINE),
     "more_rules": ("matrix_5_100", "matrix_5_50"),
     "shorter_window": ("matrix_5_100", "matrix_10_100"),
     "study_abilities": ("abilities", "matrix_5_100"),
     "abilities": ("best", "best_no_abilities"),
     "covariates": ("best_covariates", "best"),
 }
-_GROUPS = ("chain", "simple", "matrix", "ability", "recommended")
+_GROUPS = ("chain", "simple", "matrix", "restored", "ability", "recommended")
 _CLASSICAL = ("poisson", "hawkes")
 
 
@@ -45,8 +48,9 @@ def compare_models(
     `models` has the whole density and `model_parts` its three parts. `model_gains` has each model's
     paired difference from the Markov chain with the zone, and `model_contrasts` other differences.
     `model_fits` says which fits converged, and counts the parameters of all three parts.
-    `constructed_gaps` has the `share` of events whose gap is of our making, and the part of the
-    gap's `gain` an event that falls on them.
+    `clock_contrasts` repeats some of those differences with marks fitted on the study's clock.
+    `constructed_gaps` has the `share` of events whose gap is of our making, and the parts that fall
+    on them of two gains an event: the gap's for marks (`gain`) and the Gamma's for times (`time`).
     """
     held, fits = tables["_time_zone_densities"], _fits(tables)
     by_mark = pd.concat([tables[f"_{group}_densities"] for group in _GROUPS], axis=1)
@@ -60,24 +64,36 @@ def compare_models(
     scores = _means(totals, held["match"]).rename_axis("model").reset_index()
     by_part = {model: _means(part, held["match"]) for model, part in parts.items()}
 
-    def differences(pairs: dict[str, tuple[str, str]]) -> pd.DataFrame:
-        known = {name: pair for name, pair in pairs.items() if set(pair) <= set(totals)}
-        gains = pd.DataFrame(
-            {name: totals[a] - totals[b] for name, (a, b) in known.items()}, held.index
+    def differences(pairs: Pairs, densities: pd.DataFrame = totals) -> pd.DataFrame:
+        known = {name: pair for name, pair in pairs.items() if set(pair) <= set(densities)}
+        gains = {name: densities[a] - densities[b] for name, (a, b) in known.items()}
+        return means_by_match(
+            pd.DataFrame(gains, held.index), held["match"], rng, settings.resamples
         )
-        return means_by_match(gains, held["match"], rng, settings.resamples)
 
-    gap_gain = by_mark["markov_gap"] - by_mark[BASELINE]
-    ours = constructed_gaps(marks[marks["match"].isin(matches.loc[matches["tested"], "match"])])
-    made = pd.DataFrame({"share": ours * 1.0, "gain": ours * gap_gain})[gap_gain.notna()]
+    refitted = tables["_clock_densities"][tables["_clock_fits"].query("converged")["model"]]
+    made = _constructed(marks, matches, held, by_mark)
     return {
         "models": fits[["model", "parameters"]].merge(scores),
         "model_parts": pd.concat(by_part, names=["model", "part"]).reset_index(),
         "model_gains": differences({model: (model, BASELINE) for model in totals}),
         "model_contrasts": differences(CONTRASTS),
+        "clock_contrasts": differences(CONTRASTS, refitted.join(by_mark[["markov", BASELINE]])),
         "model_fits": fits,
         "constructed_gaps": means_by_match(made, held["match"], rng, settings.resamples),
     }
+
+
+def _constructed(
+    marks: pd.DataFrame, matches: pd.DataFrame, held: pd.DataFrame, by_mark: pd.DataFrame
+) -> pd.DataFrame:
+    """Return 1 and two gains for each scored event whose gap is constructed, and 0 for others."""
+    ours = constructed_gaps(marks[marks["match"].isin(matches.loc[matches["tested"], "match"])])
+    gains = {
+        "gain": by_mark["markov_gap"] - by_mark[BASELINE],
+        "time": held["time"] - held["poisson_time"],
+    }
+    return pd.DataFrame({"share": 1.0} | gains).mul(ours, axis=0).dropna()
 
 
 def _fits(tables: Tables) -> pd.DataFrame:

@@ -29,7 +29,7 @@ from matchpaper.stats.roc import roc_curve
 _CLOCK_TITLES = {"real": "Real clock", "live": "Live play", "study": "The study’s clock"}
 _MOVE_TITLES = {
     "pass_to_pass": "Pass to pass, in midfield",
-    "pass_to_shot": "Pass to shot, in attack",
+    "pass_to_shot": "Pass to unscored shot, in attack",
 }
 _COLORS = {
     "best": BLUE,

@@ -95,6 +95,7 @@ def _comparison(tables: Tables) -> Findings:
         "gap_bins": len(mark_chain.GAP_EDGES) + 1,
         "unconverged": list(fits.loc[~fits["converged"], "model"]),
         "contrasts": nest(judged(tables["model_contrasts"]), ["quantity"]),
+        "on_clock": nest(judged(tables["clock_contrasts"]), ["quantity"]),
         "constructed": estimates(tables["constructed_gaps"]),
         "chosen": choice[choice["chosen"]].to_dict("records")[0],
         "pooling": list(choice.loc[choice["ability_sd"] > 0, "ability_sd"]),
@@ -153,13 +154,15 @@ def _shots(tables: Tables, settings: Settings) -> Findings:
     scores = judged(tables["shot_scores"])
     lines = nest(tables["shot_calibration_line"], ["model", "quantity"])
     best = tables["_shot_forecasts"].query("model == 'best'")
+    tenths = tables["shot_calibration"].query("model == 'best'")
     return {
         "names": {model: name for model, name in NAMES.items() if model in set(scores["model"])},
         "scores": nest(scores, ["model", "less", "side", "quantity"]),
         "calibration": {
             model: line | {"verdict": calibration_verdict(line)} for model, line in lines.items()
         },
-        "tenths": tables["shot_calibration"].query("model == 'best'").to_dict("records"),
+        "tenths": tenths,
+        "worst_tenth": tenths.loc[[(tenths["value"] - tenths["forecast"]).abs().idxmax()]],
         "matches": best["match"].nunique(),
         "intervals": len(best) // len(SIDES),
         "rate": best.groupby("side")["shot"].mean().to_dict(),

@@ -25,6 +25,7 @@ _MARK_FITS = (
     "fit_matrix_models",
     "fit_recommended_model",
     "fit_ability_model",
+    "refit_study_models",
 )
 _EVIDENCE = ("measure_clustering", "fit_ability_model", "compare_models", "score_shots")
 
@@ -42,6 +43,7 @@ PAPER = Paper(
         Step("fit_matrix_models", "mark_fits"),
         Step("fit_recommended_model", "mark_fits", needs=("choose_mark_model",)),
         Step("fit_ability_model", "abilities", needs=("choose_mark_model", "fit_matrix_models")),
+        Step("refit_study_models", "sensitivity", needs=("fit_matrix_models",)),
         Step("compare_models", "comparison", needs=("fit_times_and_zones", *_MARK_FITS)),
         Step("forecast_shots", "shots", needs=("fit_times_and_zones", "fit_matrix_models")),
         Step("score_shots", "shot_scores", needs=("forecast_shots",)),

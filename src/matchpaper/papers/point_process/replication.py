@@ -27,7 +27,7 @@ def _times(tables: Tables) -> Findings:
 
 def _marks(tables: Tables) -> Findings:
     groups = {
-        "gain": estimates(tables["model_contrasts"]),
+        "gain": estimates(tables["model_contrasts"]) | estimates(tables["clock_contrasts"]),
         "home": nest(tables["home_advantage"], ["move"]),
         "corner to": corner_decays(tables["decay_rates"]),
     }

@@ -1,6 +1,7 @@
 """The source study's model: fit it, and derive the margins that it implies."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -23,7 +24,7 @@ from matchpaper.stats.resample import bootstrap_weights, percentile_intervals
 
 SIDES = ("home", "away")
 GRID = range(15, 41)
-_BATCHES = 100
+_SAMPLES = 400  # from the exact distribution, whose spread is the simulation's error
 _QUOTED_CELLS = ((15, 15), (25, 25), (35, 35), (40, 40), (25, 20))
 
 
@@ -44,11 +45,12 @@ def exact_margin(shot_model: pd.DataFrame, settings: Settings, rng: np.random.Ge
     model = fitted_model(shot_model)
     exact, simulated = margin_distribution(model), simulate_margins(model, settings.games, rng)
     share = np.bincount(simulated - exact.margins[0], minlength=len(exact.margins)) / len(simulated)
-    batches = pd.DataFrame(map(_sample_summary, np.array_split(simulated, _BATCHES)))
+    samples = rng.multinomial(settings.games, exact.mass / exact.mass.sum(), _SAMPLES)
+    noise = pd.DataFrame(replace(exact, mass=row / settings.games).summary() for row in samples)
     check = {
         "exact": exact.summary(),
         "simulated": _sample_summary(simulated),
-        "standard_error": batches.sem(),
+        "standard_error": noise.std(),
     }
     mass = pd.DataFrame({"margin": exact.margins, "exact": exact.mass, "simulated": share})
     return {

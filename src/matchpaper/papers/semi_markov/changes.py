@@ -4,17 +4,24 @@ import numpy as np
 import pandas as pd
 
 from matchpaper.papers.interface import Tables
-from matchpaper.papers.semi_markov.columns import clusters, codes, previous_states, state_rows
+from matchpaper.papers.semi_markov.columns import (
+    clusters,
+    codes,
+    previous_states,
+    state_rows,
+    usual_periods,
+)
 from matchpaper.papers.semi_markov.dependence import mean_gain
 from matchpaper.papers.semi_markov.paper import Settings
 from matchpaper.stats.change_points import Change, categorical_change, level_change
 from matchpaper.stats.markov import held_out_losses
 from matchpaper.stats.ranks import rank_scores
-from matchpaper.stats.significance import Result, holm
+from matchpaper.stats.significance import Result, enough_draws, holm
 from matchpaper.stats.tabulate import tabulate
 
 BINS = 40
 EDGE_SECONDS = 60
+_SEARCHES = 4  # two clocks and two targets
 _CHANGE = ["clock", "target", *Result._fields, "location", "abrupt_evidence"]
 _PHASE = ["phase", "state", "transitions", "share", "median_time", "effect", "low", "high"]
 
@@ -26,14 +33,14 @@ def find_change_points(
 
     `change_points` has a row for each `clock` (match or period) and `target` (transitions or time).
     `location` is a share of that clock, `shape` is abrupt, gradual or none, and `smallest_p` is the
-    least that so many matches could give. `phases` describes each `state` before and after the
+    least that the search could give. `phases` describes each `state` before and after the
     `strongest` change, significant or not; its `effect`, `low` and `high` give the gain of second
     order over first.
     """
     play = _settled_play(transitions)
-    table = _change_table(
-        _search(play, rng, settings.resamples), play["match"].nunique(), settings.alpha
-    )
+    draws = enough_draws(settings.resamples, _SEARCHES, settings.alpha)
+    smallest_p = max(2.0 ** (1 - play["match"].nunique()), 1 / (1 + draws))
+    table = _change_table(_search(play, rng, draws), smallest_p, settings.alpha)
     phases = [
         {"phase": "after" if late else "before"} | row
         for best in table[table["strongest"]].itertuples()
@@ -47,18 +54,19 @@ def find_change_points(
 
 
 def _settled_play(transitions: pd.DataFrame) -> pd.DataFrame:
-    """Add the two clocks and the previous state, and drop both edges of every period.
+    """Add the two clocks and the previous state, and drop extra time and each period's edges.
 
     A period always opens with the same restart, and closes by cutting off a long transition more
     often than a short one. Neither is a change in the process.
     """
     seconds, period = transitions["seconds"], codes(transitions, "period")
+    periods = usual_periods(transitions)
     length = transitions.groupby(["match", "period"])["seconds"].transform("max")
     return transitions[["match", "period", "state", "next_state", "time"]].assign(
         period_clock=seconds / length,
-        match_clock=(period + seconds / length) / (period.max(initial=0) + 1),
+        match_clock=(period + seconds / length) / periods,
         previous=previous_states(transitions),
-    )[seconds.between(EDGE_SECONDS, length - EDGE_SECONDS)]
+    )[seconds.between(EDGE_SECONDS, length - EDGE_SECONDS) & (period < periods)]
 
 
 def _search(
@@ -82,7 +90,7 @@ def _search(
 
 
 def _change_table(
-    changes: dict[tuple[str, str], Change], matches: int, alpha: float
+    changes: dict[tuple[str, str], Change], smallest_p: float, alpha: float
 ) -> pd.DataFrame:
     table = pd.DataFrame(
         [(*key, *c.test, c.location, c.abrupt_evidence) for key, c in changes.items()],
@@ -93,7 +101,7 @@ def _change_table(
     ranked = table.sort_values(["p_value", "effect"], ascending=[True, False])
     return table.assign(
         p_holm=adjusted,
-        smallest_p=2.0 ** (1 - matches),
+        smallest_p=smallest_p,
         shape=np.where(adjusted <= alpha, shape, "none"),
         strongest=table.index.isin(ranked.index[:1]),
     )

@@ -40,6 +40,12 @@ def clusters(transitions: pd.DataFrame) -> IntArray:
     return matches if matches.any() else codes(transitions, "period")
 
 
+def usual_periods(transitions: pd.DataFrame) -> int:
+    """Return how many periods a typical match has, and so where extra time begins."""
+    last = pd.Series(codes(transitions, "period")).groupby(transitions["match"].to_numpy()).max()
+    return int(last.median()) + 1
+
+
 def state_rows(transitions: pd.DataFrame) -> Iterator[tuple[str, IntArray]]:
     """Yield "all" with the position of every row, and then each state with those of its own."""
     states = codes(transitions, "state")

@@ -21,7 +21,7 @@ from matchpaper.stats.markov import held_out_losses, lagged
 from matchpaper.stats.multinomial import additive_test, fixed_margins_p, saturated_test
 from matchpaper.stats.ranks import compare_scores, rank_scores
 from matchpaper.stats.resample import ratio_intervals
-from matchpaper.stats.significance import holm
+from matchpaper.stats.significance import enough_draws, holm
 from matchpaper.stats.tabulate import combine, tabulate
 
 LAGS = range(1, 6)
@@ -34,8 +34,9 @@ def check_dependence(
 ) -> Tables:
     """Test for memory. Each table is described by the function of the same name."""
     samples = measure_samples(transitions)
+    draws = enough_draws(settings.resamples, 2, settings.alpha)
     return {
-        "order_tests": order_tests(transitions, rng, settings.resamples),
+        "order_tests": order_tests(transitions, rng, draws),
         "previous_state_tests": previous_state_tests(transitions, samples, rng, settings.resamples),
         "autocorrelation": autocorrelation(transitions, samples, rng, settings.resamples),
     }
@@ -63,7 +64,7 @@ def restore_markov(
         counts = tabulate([rich[kept], previous[kept], following[kept]])
         rows.append(
             {"states": name, "size": rich.max() + 1, "log_loss": _mean(losses[2])}
-            | _saturated(counts, rng, settings.resamples)
+            | _saturated(counts, rng, enough_draws(settings.resamples, 1, settings.alpha))
             | mean_gain(losses[2] - losses[3], units, rng, settings.resamples)
             | {"rich_effect": _mean(losses[2] - losses[4])}
         )

@@ -7,7 +7,14 @@ import numpy as np
 import pandas as pd
 
 from matchpaper.papers.interface import Tables
-from matchpaper.papers.semi_markov.columns import MEASURES, SHOWN_SHARE, clusters, codes, state_rows
+from matchpaper.papers.semi_markov.columns import (
+    MEASURES,
+    SHOWN_SHARE,
+    clusters,
+    codes,
+    state_rows,
+    usual_periods,
+)
 from matchpaper.papers.settings import PaperSettings
 from matchpaper.stats.arrays import IntArray
 from matchpaper.stats.clustered import Resamples
@@ -130,10 +137,12 @@ def _histogram(measure: pd.Series) -> pd.DataFrame:
 def _time_plot(rows: pd.DataFrame) -> pd.DataFrame:
     """Count each state in equal slices of the clock, in the first matches and on average."""
     length = rows.groupby(["match", "period"])["seconds"].transform("max") + 1
-    periods = int(rows.groupby("match")["period"].max().median())
-    position = (rows["period"] - 1 + rows["seconds"] / length) / periods
+    periods = usual_periods(rows)
+    position = (codes(rows, "period") + rows["seconds"] / length) / periods
     sliced = rows[["state", "match"]].assign(slice=(position * _SLICES).astype(int))[position < 1]
     counts = sliced.groupby(["state", "slice", "match"]).size().unstack("match", fill_value=0)
+    every = [counts.index.unique("state"), range(_SLICES)]
+    counts = counts.reindex(pd.MultiIndex.from_product(every, names=counts.index.names)).fillna(0)
     shown = counts.iloc[:, :_SHOWN_MATCHES].rename(columns=str).assign(mean=counts.mean(axis=1))
     table = shown.melt(ignore_index=False, value_name="count").reset_index()
     return table.assign(period=1 + periods * (table.pop("slice") + 0.5) / _SLICES)

@@ -10,7 +10,7 @@ from matchpaper.stats import multinomial
 from matchpaper.stats.arrays import FloatArray
 from matchpaper.stats.markov import held_out_losses
 from matchpaper.stats.ranks import between_groups, compare_scores
-from matchpaper.stats.significance import block_permutation_p, holm
+from matchpaper.stats.significance import block_permutation_p, enough_draws, holm
 from matchpaper.stats.tabulate import tabulate
 
 # Whole periods are shuffled, and held out, within whichever of the two is not under test.
@@ -21,7 +21,8 @@ def check_homogeneity(
     transitions: pd.DataFrame, settings: Settings, rng: np.random.Generator
 ) -> Tables:
     """Compare states, matches and periods. See the function named after each table."""
-    resamples, samples = settings.resamples, measure_samples(transitions)
+    samples = measure_samples(transitions)
+    resamples = enough_draws(settings.resamples, len(samples), settings.alpha)
     measures = [
         measure_tests(transitions, samples, by, rng, resamples) for by in ("state", *_STRATA)
     ]

@@ -18,7 +18,7 @@ from matchpaper.papers.semi_markov.procedure import bonferroni_bootstrap
 from matchpaper.stats.multinomial import additive_test
 from matchpaper.stats.ranks import compare_scores, kruskal_wallis
 from matchpaper.stats.resample import wilson_interval
-from matchpaper.stats.significance import holm
+from matchpaper.stats.significance import enough_draws, holm
 from matchpaper.stats.tabulate import tabulate
 
 _MOST_SAMPLES = {STUDY_MATCHES: 40, 16: 12, 48: 5}
@@ -89,7 +89,8 @@ def _study_tests(
 
 def _order(play: pd.DataFrame, settings: Settings, rng: np.random.Generator) -> dict[str, float]:
     """Return p-values for second order. The last is 1 if the gain is too small to count."""
-    _, additive, saturated = order_tests(play, rng, _PERMUTATIONS, highest=2).itertuples()
+    draws = enough_draws(_PERMUTATIONS, 1, settings.alpha)
+    _, additive, saturated = order_tests(play, rng, draws, highest=2).itertuples()
     too_small = saturated.effect < settings.least_gain
     return {
         "second order, additive": additive.p_value,

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from math import nan
 
-from matchpaper.tables.soccer_types import PASSES
+from matchpaper.tables.soccer_types import OFF_THE_BALL, PASSES
 
 Position = tuple[float, float]
 NOWHERE = (nan, nan)
@@ -74,8 +74,10 @@ def _precedence(action: Action) -> tuple[bool, bool]:
 
 
 def _settled(actions: list[Action]) -> list[Action]:
-    """Judge a pass or duel with no outcome by whose action comes next."""
-    for action, following in zip(actions, [*actions[1:], None], strict=False):
+    """Judge a pass or duel with no outcome by whose action on the ball comes next in its period."""
+    played = [action for action in actions if action.type not in OFF_THE_BALL]
+    for action, after in zip(played, [*played[1:], None], strict=False):
+        following = after if after and after.period == action.period else None
         if action.type == "dispossessed":
             action.type = "miscontrol"
         elif action.outcome is None and (action.type in PASSES or action.type in _CONTESTS):

@@ -91,8 +91,9 @@ def _match_id(provider: str, head: str, path: Path) -> str:
         return ""
     if provider in _MATCH_IDS and (found := re.search(_MATCH_IDS[provider], head)):
         return found[1]
-    number = re.search(r"\d{3,}", path.stem)
-    return number[0] if number else _ROLE_WORDS.sub("", path.stem) or path.absolute().parent.name
+    # The longest number, and of those the last, because a year often comes first.
+    number = max(reversed(re.findall(r"\d{3,}", path.stem)), key=len, default="")
+    return number or _ROLE_WORDS.sub("", path.stem) or path.absolute().parent.name
 
 
 def _without_extras(found: list[Source], files: Mapping[str, Path]) -> list[Source]:
