@@ -88,7 +88,10 @@ def tune(data: Pairings, start: Dynamics) -> Dynamics:
     system, noise_sd = _System(data), np.sqrt(start.noise)
     bounds = [(-5, 5)] * len(start)
     options = {"ftol": 1e-6, "eps": 1e-6}
-    return moved(minimize(cost, np.zeros(len(start)), bounds=bounds, options=options).x)
+    found = minimize(cost, np.zeros(len(start)), bounds=bounds, options=options)
+    if not found.success:
+        raise ArithmeticError(f"The tuning of the ratings did not converge: {found.message}")
+    return moved(found.x)
 
 
 class _System:
