@@ -46,6 +46,11 @@ def test_mixed_case_is_the_usual_spelling():
     assert set(usual_spellings(["HILLTOWN", "HILLTOWN", "Hill Town"]).values()) == {"Hill Town"}
 
 
+def test_full_stops_do_not_make_another_team_but_decimal_points_do():
+    spellings = usual_spellings(["St Anne", "St. Anne", "St Anne.", "Model 1.5", "Model 15"])
+    assert set(spellings.values()) == {"St Anne", "Model 1.5", "Model 15"}
+
+
 def test_names_do_not_import_pandas():
     code = "import sys, matchpaper.tables.names; sys.exit('pandas' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)

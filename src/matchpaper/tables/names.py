@@ -51,8 +51,8 @@ def known_teams() -> frozenset[str]:
 
 @cache
 def identity(name: str) -> str:
-    """Return what is left of a name without case and spacing. Equal identities are one team."""
-    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+    """Return a name without its case, spacing and full stops. Equal identities are one team."""
+    return re.sub(r"\s|\.(?!\d)", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 @cache
