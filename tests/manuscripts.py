@@ -74,6 +74,6 @@ def write_paper(name, tables, *, sport=None, selected=False, seed=0, **settings)
         **{key: {} for key in ("left_out", "credits", "data", "versions")},
     }
     text = " ".join(html.unescape(fill(REPORTS / f"{name}.qmd", about)[0]).split())
-    assert not re.findall(r".{0,30}(?:\b(?:nan|inf|None(?! is| was))\b|[a-z] [,.] )", text)
+    assert not re.findall(r".{0,30}(?:\b(?:nan|inf|None(?! is))\b|[a-z] [,.] )", text)
     abstract, _, results, conclusion = re.split("# (?:Introduction|Results|Conclusion)", text)
     return Manuscript(abstract, results, conclusion, about["f"], tables)
