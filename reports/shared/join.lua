@@ -21,10 +21,10 @@ function Inlines(inlines)
   return joined
 end
 
--- On a phone a cell then wraps before its interval, and not inside it.
+-- On a phone a cell then wraps before a bracketed interval, and not inside it.
 function Table(tbl)
   if FORMAT ~= "html" then return nil end
   return tbl:walk({Str = function(str)
-    return pandoc.Str((str.text:gsub("([%d%%]) to ([^%a])", "%1\u{a0}to\u{a0}%2")))
+    return pandoc.Str((str.text:gsub("(%([^%a()]+) to ([^%a])", "%1\u{a0}to\u{a0}%2")))
   end})
 end

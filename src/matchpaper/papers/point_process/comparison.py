@@ -64,11 +64,14 @@ def compare_models(
     scores = _means(totals, held["match"]).rename_axis("model").reset_index()
     by_part = {model: _means(part, held["match"]) for model, part in parts.items()}
 
+    seed = rng.integers(2**63)  # one set of resamples, so a difference has one interval everywhere
+
     def differences(pairs: Pairs, densities: pd.DataFrame = totals) -> pd.DataFrame:
         known = {name: pair for name, pair in pairs.items() if set(pair) <= set(densities)}
         gains = {name: densities[a] - densities[b] for name, (a, b) in known.items()}
+        draws = np.random.default_rng(seed)
         return means_by_match(
-            pd.DataFrame(gains, held.index), held["match"], rng, settings.resamples
+            pd.DataFrame(gains, held.index), held["match"], draws, settings.resamples
         )
 
     refitted = tables["_clock_densities"][tables["_clock_fits"].query("converged")["model"]]
