@@ -13,6 +13,7 @@ from matchpaper.papers.scoring.findings import _normality, _shots
 from matchpaper.papers.scoring.forecasts import _against_rivals
 from matchpaper.papers.scoring.paper import Settings
 from matchpaper.papers.scoring.study_model import exact_margin, fit_shot_model
+from matchpaper.papers.verdicts import direction
 from matchpaper.papers.window import first_test_day
 from matchpaper.tables.derived import with_outcomes
 
@@ -38,6 +39,7 @@ def test_poisson_independent_shots_pass_every_test():
     shots, normality = assumptions(shot_dispersion=1, shot_correlation=0)
     assert (shots["dispersion_verdict"], shots["marginal"]["later"]["verdict"]) == ("near", "near")
     assert shots["correlation"]["value"] == pytest.approx(0, abs=0.04)
+    assert direction(shots["correlation"], negligible=0.05) == "near"
     assert shots["marginal"]["verdict"] == "unclear"
     assert normality["verdict"] == "normal"
 

@@ -9,7 +9,7 @@ from chains import simulate
 from scipy.stats import binom
 
 from matchpaper.papers.semi_markov import changes, dependence, description, homogeneity
-from matchpaper.papers.semi_markov.columns import measure_samples
+from matchpaper.papers.semi_markov.columns import MEASURES, measure_samples
 from matchpaper.papers.semi_markov.instants import merge_instants
 from matchpaper.papers.semi_markov.paper import Settings
 from matchpaper.papers.semi_markov.samples import repeat_on_samples
@@ -61,16 +61,17 @@ def test_a_period_effect_is_found_and_not_put_down_to_matches(rng):
     tables = homogeneity.check_homogeneity(play, SETTINGS, rng)
     times = tables["measure_tests"].query("measure == 'time' and state == 'all'").set_index("by")
     moves = tables["transition_tests"].query("state == 'all'").set_index("by")
-    assert times.loc["period", "p_permutation"] < 0.002
+    floor = 1 / 961  # 24 adjusted tests at 5% take 960 draws
+    assert times.loc["period", "p_permutation"] == floor
     assert times.loc["match", "p_permutation"] > 0.05
-    assert (moves.loc["period", "p_permutation"] < 0.002).all()
+    assert (moves.loc["period", "p_permutation"] == floor).all()
     # Half the variance of the shift, times p (1 - p) for a handball.
     assert moves.loc["period", "effect"].iloc[0] == pytest.approx(0.0055, abs=0.002)
     assert moves.loc["match", "effect"].abs().max() < 3e-4
 
 
 def test_the_search_for_a_change_holds_its_size_when_matches_wander(rng):
-    settings = SimpleNamespace(resamples=39, alpha=0.25)
+    settings = SimpleNamespace(resamples=39, alpha=0.05)
 
     def test(play):
         return changes.find_change_points(play, settings, rng)["change_points"]
@@ -176,7 +177,9 @@ def test_samples_share_no_match_and_find_only_what_is_planted(rng):
         "second order, saturated",
     ]
     assert (table.loc[planted, "value"] == 1).all()
-    # The study's tests take transitions to be independent, so here they reject a little too often.
+    # Pooled over states, these take dependent transitions to be independent, and reject too often.
+    pooled_by_match = [f"{measure} by match" for measure in MEASURES]
+    assert (table["value"].drop(planted + pooled_by_match) <= 0.2).all()
     assert table["value"].drop(planted).mean() <= 0.2
     assert table.loc["second order, large", "value"] == 0
 
