@@ -14,6 +14,7 @@ _MODULES = (
     "matchpaper.publish.theme",
     "pyarrow.pandas_compat",
     "scipy.optimize",
+    "scipy.stats",
 )
 
 # Jobs make millions of short-lived objects and few cycles, so collecting often only slows them.

@@ -38,13 +38,13 @@ def usable(rows: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, int]]:
 
 
 def respell(rows: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:
-    """Give one spelling to names in these columns that differ only in case or spacing."""
+    """Give one spelling to names in these columns that have one `identity`."""
     spellings = usual_spellings(name for c in columns for name in rows[c].dropna().tolist())
     return rows.assign(**{c: rows[c].map(spellings).astype("str") for c in columns})
 
 
 def identities(names: pd.Series) -> pd.Series:
-    """Return each name without its case and spacing."""
+    """Return each name's `identity`."""
     return names.map({name: identity(name) for name in names.dropna().unique()}).astype("str")
 
 

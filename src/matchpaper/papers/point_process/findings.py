@@ -105,8 +105,9 @@ def _comparison(tables: Tables) -> Findings:
 def _ability_model(tables: Tables) -> Findings:
     abilities, background = tables["team_abilities"], tables["background_probabilities"]
     sampled = tables["nuts_summary"].to_dict("records")[0] if "nuts_summary" in tables else None
+    strength = tables["excitation_strength"].eval("weight = exp(value)")
     return {
-        "strength": next(iter(tables["excitation_strength"].to_dict("records")), None),
+        "strength": next(iter(strength.to_dict("records")), None),
         "background": background.query("zone == 1").nlargest(2, "value").to_dict("records"),
         "rules": _leading_rules(tables),
         "corner": corner_decays(tables["decay_rates"]),

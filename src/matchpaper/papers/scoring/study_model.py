@@ -19,7 +19,6 @@ from matchpaper.papers.interface import Tables
 from matchpaper.papers.scoring.paper import Settings
 from matchpaper.stats.arrays import FloatArray
 from matchpaper.stats.beta_binomial import BetaBinomial, Likelihood
-from matchpaper.stats.moments import moments
 from matchpaper.stats.resample import bootstrap_weights, percentile_intervals
 
 SIDES = ("home", "away")
@@ -49,7 +48,7 @@ def exact_margin(shot_model: pd.DataFrame, settings: Settings, rng: np.random.Ge
     noise = pd.DataFrame(replace(exact, mass=row / settings.games).summary() for row in samples)
     check = {
         "exact": exact.summary(),
-        "simulated": _sample_summary(simulated),
+        "simulated": replace(exact, mass=share).summary(),
         "standard_error": noise.std(),
     }
     mass = pd.DataFrame({"margin": exact.margins, "exact": exact.mass, "simulated": share})
@@ -118,7 +117,3 @@ def _implications(vector: FloatArray) -> dict[str, float]:
         **{f"sd_{shots}": cells[shots, shots]["sd"] for shots in (15, 40)},
         "mismatch_draws": 100 * (cells[25, 20]["draw"] - cells[35, 35]["draw"]),
     }
-
-
-def _sample_summary(margins: np.ndarray) -> dict[str, float]:
-    return moments(margins) | {"home_win": np.mean(margins > 0), "draw": np.mean(margins == 0)}

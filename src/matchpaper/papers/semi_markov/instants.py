@@ -4,11 +4,12 @@ import numpy as np
 import pandas as pd
 
 from matchpaper.papers.interface import Tables
-from matchpaper.papers.semi_markov.columns import measure_samples
-from matchpaper.papers.semi_markov.dependence import order_tests, previous_state_tests
+from matchpaper.papers.semi_markov.columns import previous_states
+from matchpaper.papers.semi_markov.dependence import order_tests
 from matchpaper.papers.semi_markov.paper import Settings
+from matchpaper.stats.ranks import kruskal_wallis
 
-NOTABLE_SHARE = 0.25  # of a state's transitions
+_NOTABLE_SHARE = 0.25  # of a state's transitions
 
 
 def merge_instants(
@@ -23,18 +24,19 @@ def merge_instants(
     """
     instant = transitions["time"] == 0
     shares = instant.groupby(transitions["state"]).mean()
-    if shares.max() <= NOTABLE_SHARE:
+    if shares.max() <= _NOTABLE_SHARE:
         return {}
     state = shares.idxmax()
-    play = passing_over(transitions, instant & (transitions["state"] == state))
+    play = _passing_over(transitions, instant & (transitions["state"] == state))
     order = order_tests(play, rng, settings.resamples, highest=2).iloc[-1]
-    times = [s for s in measure_samples(play) if (s.measure, s.state) == ("time", state)]
-    timing = previous_state_tests(play, times, rng, settings.resamples)["effect"].iloc[0]
+    previous = previous_states(play)
+    own = (play["state"] == state).to_numpy() & (previous >= 0)
+    timing = kruskal_wallis(play["time"].to_numpy(float)[own], previous[own]).effect
     row = {"state": state, "share": shares.max(), **order[["effect", "low", "high"]]}
     return {"without_instants": pd.DataFrame([row | {"timing": timing}])}
 
 
-def passing_over(transitions: pd.DataFrame, skipped: pd.Series) -> pd.DataFrame:
+def _passing_over(transitions: pd.DataFrame, skipped: pd.Series) -> pd.DataFrame:
     """Drop some transitions, and lead the one before each on to the state that followed."""
     runs = transitions.groupby([transitions["sequence"], (~skipped).cumsum()])
     return transitions.assign(next_state=runs["next_state"].transform("last"))[~skipped]

@@ -69,21 +69,17 @@ def _study_tests(
     previous = previous_states(play)
     moves = {by: tabulate([state, codes(play, by), following]) for by in ("period", "match")}
     exponential = exponential_p_values(play, resolution, rng, settings.fit_resamples)
-    by_period, pooled = [], {}
-    for measure, name, rows, values, scores in measure_samples(play):
-        if name != ALL:
-            by_period.append(compare_scores(scores, period[rows]).p_value)
-            continue
-        pooled[f"{measure} by match"] = compare_scores(scores, codes(play, "match")).p_value
-        pooled[f"{measure} on previous state"] = kruskal_wallis(
-            values[previous >= 0], previous[previous >= 0]
-        ).p_value
+    samples, known = measure_samples(play), previous >= 0
+    pooled = [sample for sample in samples if sample.state == ALL]
+    by_period = [compare_scores(s.scores, period[s.rows]) for s in samples if s.state != ALL]
+    by_match = {s.measure: compare_scores(s.scores, codes(play, "match")) for s in pooled}
+    on_previous = {s.measure: kruskal_wallis(s.values[known], previous[known]) for s in pooled}
     return {
-        "measures by period": pd.Series(holm(np.array(by_period))).min(),
+        "measures by period": pd.Series(holm(np.array([t.p_value for t in by_period]))).min(),
         **{f"transitions by {by}": additive_test(counts).p_value for by, counts in moves.items()},
-        **{test: p for test, p in pooled.items() if test.endswith("match")},
+        **{f"{measure} by match": test.p_value for measure, test in by_match.items()},
         "not exponential": bonferroni_bootstrap(exponential, settings).min(),
-        **{test: p for test, p in pooled.items() if test.endswith("state")},
+        **{f"{measure} on previous state": test.p_value for measure, test in on_previous.items()},
     }
 
 
